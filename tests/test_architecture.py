@@ -22,9 +22,10 @@ def imported_layers(file):
 
 
 def test_no_import_runs_against_the_flow_of_data():
-    for file in (ROOT / "lib/cliquekit").glob("*/*.py"):
-        allowed = LAYERS[: LAYERS.index(file.parent.name) + 1]
-        assert set(imported_layers(file)) <= set(allowed), file
+    for folder in (ROOT / "lib/cliquekit").glob("[a-z]*/"):
+        allowed = LAYERS[: LAYERS.index(folder.name) + 1]
+        for file in folder.rglob("*.py"):
+            assert set(imported_layers(file)) <= set(allowed), file
 
 
 def test_the_reference_lists_every_public_name():

@@ -29,7 +29,7 @@ def no_datasets(tmp_path, monkeypatch):
     monkeypatch.setenv("CLIQUEKIT_DATA", str(tmp_path))
     monkeypatch.setattr("cliquekit.datasets.fetching._cache", lambda: tmp_path)
     monkeypatch.setattr(store, "say", lambda text, notice: None)
-    monkeypatch.setattr("cliquekit.core.workers._cores", 1)
+    monkeypatch.setattr("cliquekit.runtime.workers._cores", 1)
 
 
 def blobs(n_classes, seed):

@@ -5,7 +5,7 @@ import pytest
 
 import cliquekit as ck
 from clique_oracles import BOW_TIE, as_sorted, cliques_of, dense_clique_graph, dense_modularity
-from cliquekit.core.checks import TooLargeError
+from cliquekit.runtime.checks import TooLargeError
 
 KARATE = nx.Graph(nx.karate_club_graph().edges)
 

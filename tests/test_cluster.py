@@ -15,7 +15,7 @@ from sklearn.svm import LinearSVC
 
 import cliquekit as ck
 import loopback_only  # noqa: F401
-from cliquekit.core.workers import map_tasks
+from cliquekit.runtime.workers import map_tasks
 
 GRAPH = ck.as_graph(nx.powerlaw_cluster_graph(4000, 15, 0.8, seed=0))
 GRAPHS = [nx.gnp_random_graph(70, 0.3 + 0.25 * (seed % 2), seed) for seed in range(24)]

@@ -11,9 +11,9 @@ import pytest
 import scipy.sparse
 
 import cliquekit as ck
-from cliquekit.core.checks import TooLargeError
 from cliquekit.core.collection import as_collection
 from cliquekit.core.convert import number_labels
+from cliquekit.runtime.checks import TooLargeError
 
 
 def content(graph):

@@ -12,9 +12,9 @@ import pivoterpy
 import pytest
 
 import cliquekit as ck
-from cliquekit.core.checks import TooLargeError
 from cliquekit.core.collection import as_collection
 from cliquekit.counting.counts import collection_counts, edge_counts, vertex_counts
+from cliquekit.runtime.checks import TooLargeError
 
 
 def nonzero(frame):
@@ -96,7 +96,7 @@ def test_counts_match_pivoterpy(n, p, k_max):
 
 
 def test_a_set_too_tangled_for_one_circuit_is_split():
-    from cliquekit.counting.circuit import MAX_NODES
+    from cliquekit.counting.kernels.circuit import MAX_NODES
 
     missing = nx.random_regular_graph(7, 64, seed=0)
     graph = nx.complement(missing)

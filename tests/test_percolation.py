@@ -9,7 +9,7 @@ import pytest
 
 import cliquekit as ck
 from clique_oracles import as_sorted, assert_shares, cliques_of
-from cliquekit.core.checks import TooLargeError
+from cliquekit.runtime.checks import TooLargeError
 
 
 def overlapping_cliques(seed, n, count, largest):

@@ -15,9 +15,9 @@ import numpy as np
 import pytest
 
 import cliquekit as ck
-from cliquekit.core.checks import TooLargeError
 from cliquekit.reading import files
 from cliquekit.reading.fields import NOT_WHOLE, split_blocks
+from cliquekit.runtime.checks import TooLargeError
 
 ROUNDS = 300 * int(os.environ.get("CLIQUEKIT_FUZZ", "1"))
 

@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 
 import cliquekit as ck
-from cliquekit.core import workers
+from cliquekit.runtime import workers
 
 KARATE = {1: 34, 2: 78, 3: 45, 4: 11, 5: 2}
 
@@ -77,7 +77,7 @@ def test_kernels_run_where_no_folder_can_be_written(tmp_path):
     # Permissions do not bind root, but nobody can make a folder where a file stands.
     (blocked := tmp_path / "__pycache__").touch()
     (tmp_path / "doubling.py").write_text(
-        "from cliquekit.core.jit import kernel\n@kernel\ndef double(x):\n    return 2 * x\n"
+        "from cliquekit.runtime.jit import kernel\n@kernel\ndef double(x):\n    return 2 * x\n"
     )
     folders = dict.fromkeys(["HOME", "XDG_CACHE_HOME", "NUMBA_CACHE_DIR"], str(blocked))
     code = f"import sys; sys.path.append({str(tmp_path)!r}); import doubling; print(doubling.double(21))"

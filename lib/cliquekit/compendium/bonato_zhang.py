@@ -17,11 +17,11 @@ from cliquekit.compendium.bonato_zhang_protocol import (
 )
 from cliquekit.compendium.outputs import published
 from cliquekit.compendium.store import Store, computed_or_stored
-from cliquekit.core.checks import one_of, positive_number, whole_number
 from cliquekit.core.collection import Collection
-from cliquekit.core.workers import map_tasks
 from cliquekit.counting.counts import collection_counts, vertex_counts
 from cliquekit.learning.profile import wedge_counts
+from cliquekit.runtime.checks import one_of, positive_number, whole_number
+from cliquekit.runtime.workers import map_tasks
 
 VOTING = "Survivor and Big Brother"
 PAPER_ORDER = 10

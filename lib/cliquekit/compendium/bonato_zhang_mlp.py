@@ -9,7 +9,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from cliquekit.core.jit import kernel
+from cliquekit.runtime.jit import kernel
 
 EPOCHS, BATCH, PATIENCE, TOLERANCE, PENALTY = 200, 200, 10, 1e-4, 1e-4
 RATE, MEAN_DECAY, SQUARE_DECAY, EPSILON = 1e-3, 0.9, 0.999, 1e-8  # Adam's

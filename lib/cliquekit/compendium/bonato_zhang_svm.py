@@ -17,8 +17,8 @@ from sklearn.exceptions import ConvergenceWarning
 from sklearn.metrics.pairwise import rbf_kernel
 from sklearn.svm import LinearSVC
 
-from cliquekit.core.checks import require_memory
-from cliquekit.core.jit import kernel
+from cliquekit.runtime.checks import require_memory
+from cliquekit.runtime.jit import kernel
 
 TOLERANCE = 1e-3  # on the optimality conditions of the kernel machine, as in libsvm
 LARGEST_COST = 1e5  # Past this the kernel machine's last steps would be smaller than RIDGE.

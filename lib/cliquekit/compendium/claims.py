@@ -3,7 +3,7 @@
 import pandas as pd
 
 from cliquekit.compendium.outputs import output_path, write_text
-from cliquekit.core.checks import one_of
+from cliquekit.runtime.checks import one_of
 
 PAPERS = ("Bonato and Zhang", "Evans")
 REPRODUCED, DIFFERS, NO_DATA = VERDICTS = ("reproduced", "differs", "data not available")

@@ -9,7 +9,7 @@ import ipywidgets as widgets
 from matplotlib.figure import Figure
 
 import cliquekit as ck
-from cliquekit.core.checks import one_of, positive_number, whole_number
+from cliquekit.runtime.checks import one_of, positive_number, whole_number
 
 WEIGHTINGS = ("C", "D", "D~", "percolation")
 RESOLUTIONS = (0.1, 0.2, 0.3, 0.5, 0.7, 1, 1.5, 2, 3, 5, 7, 10)

@@ -15,7 +15,7 @@ from cliquekit.compendium.outputs import ROOT, output_path, say, write_text
 from cliquekit.core.collection import Collection
 from cliquekit.core.graph import Graph
 from cliquekit.core.text import markdown_text
-from cliquekit.core.workers import map_tasks
+from cliquekit.runtime.workers import map_tasks
 
 
 def is_reproducing() -> bool:

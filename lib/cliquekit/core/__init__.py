@@ -1,1 +1,1 @@
-"""The graph, and the means that every layer shares: compiled kernels, workers, argument checks."""
+"""A graph and a collection of graphs, and the way to them from objects in memory."""

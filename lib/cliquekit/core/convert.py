@@ -11,10 +11,10 @@ from typing import Any
 
 import numpy as np
 
-from cliquekit.core.checks import require_memory
 from cliquekit.core.columns import unclaimed_columns, vertex_columns
 from cliquekit.core.graph import Graph
 from cliquekit.core.labels import Numbered, number_labels, number_within_graphs, sort_labels
+from cliquekit.runtime.checks import require_memory
 
 __all__ = ["as_graph", "number_labels"]
 

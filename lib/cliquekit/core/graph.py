@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from cliquekit.core.jit import kernel
-from cliquekit.core.workers import interruptibly
+from cliquekit.runtime.jit import kernel
+from cliquekit.runtime.workers import interruptibly
 
 if TYPE_CHECKING:
     import networkx as nx

@@ -8,8 +8,8 @@ from typing import Any
 
 import numpy as np
 
-from cliquekit.core.jit import kernel
-from cliquekit.core.vectors import prefetch
+from cliquekit.runtime.jit import kernel
+from cliquekit.runtime.vectors import prefetch
 
 PIECE = 2**15  # labels to take at once
 AHEAD = 12

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from cliquekit.core.interning import PIECE, Interner
-from cliquekit.core.jit import kernel
+from cliquekit.runtime.jit import kernel
 
 Numbered = tuple[np.ndarray, np.ndarray, np.ndarray]
 

@@ -9,10 +9,10 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from cliquekit.core.convert import as_graph
-from cliquekit.core.jit import inner_kernel, kernel
 from cliquekit.counting.counts import checked_order, vertex_table
-from cliquekit.counting.limbs import add_scaled, to_ints
-from cliquekit.counting.table import Table, order_sizes, require_columns, row_cells
+from cliquekit.counting.kernels.limbs import add_scaled, to_ints
+from cliquekit.counting.kernels.table import Table, order_sizes, require_columns, row_cells
+from cliquekit.runtime.jit import inner_kernel, kernel
 
 if TYPE_CHECKING:
     import pandas as pd

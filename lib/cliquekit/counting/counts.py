@@ -4,13 +4,13 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from cliquekit.core.checks import whole_number
 from cliquekit.core.collection import Collection
 from cliquekit.core.convert import as_graph
 from cliquekit.core.graph import Graph
-from cliquekit.counting.limbs import to_ints
-from cliquekit.counting.roots import BY_EDGE, BY_GRAPH, BY_VERTEX, count_rows, make_plan
-from cliquekit.counting.table import Table, to_array, to_frame
+from cliquekit.counting.kernels.limbs import to_ints
+from cliquekit.counting.kernels.roots import BY_EDGE, BY_GRAPH, BY_VERTEX, count_rows, make_plan
+from cliquekit.counting.kernels.table import Table, to_array, to_frame
+from cliquekit.runtime.checks import whole_number
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -4,17 +4,17 @@ from typing import Any
 
 import numpy as np
 
-from cliquekit.core.checks import require_memory, whole_number
 from cliquekit.core.convert import as_graph
 from cliquekit.core.graph import Graph
-from cliquekit.core.jit import inner_kernel, kernel
-from cliquekit.core.workers import claim, interrupted, new_control, share_work
-from cliquekit.counting.bits import EMPTY, bit, first_bits, lowest_bit, without_lowest
 from cliquekit.counting.counts import MAX_ORDER
-from cliquekit.counting.limbs import to_ints
-from cliquekit.counting.ordering import Oriented
-from cliquekit.counting.roots import BY_GRAPH, count_rows, make_plan
-from cliquekit.counting.subgraph import Subgraph, induce, new_subgraph, word_count
+from cliquekit.counting.kernels.limbs import to_ints
+from cliquekit.counting.kernels.ordering import Oriented
+from cliquekit.counting.kernels.roots import BY_GRAPH, count_rows, make_plan
+from cliquekit.counting.kernels.subgraph import Subgraph, induce, new_subgraph, word_count
+from cliquekit.runtime.bits import EMPTY, bit, first_bits, lowest_bit, without_lowest
+from cliquekit.runtime.checks import require_memory, whole_number
+from cliquekit.runtime.jit import inner_kernel, kernel
+from cliquekit.runtime.workers import claim, interrupted, new_control, share_work
 
 ROOTS_PER_CLAIM = 16
 

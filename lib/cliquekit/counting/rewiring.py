@@ -4,10 +4,10 @@ from typing import Any
 
 import numpy as np
 
-from cliquekit.core.checks import whole_number
 from cliquekit.core.convert import as_graph
 from cliquekit.core.graph import Graph
-from cliquekit.core.jit import inlined, kernel
+from cliquekit.runtime.checks import whole_number
+from cliquekit.runtime.jit import inlined, kernel
 
 SWAPS_PER_EDGE = 10
 SWAPS_PER_CALL = 1 << 18  # few enough for a prompt stop on an interrupt

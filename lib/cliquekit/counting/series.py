@@ -9,18 +9,18 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
-from cliquekit.core.jit import inlined, lean_kernel
-from cliquekit.core.workers import claim, interrupted, share_work
 from cliquekit.counting.coefficients import mu_ratio
 from cliquekit.counting.counts import checked_order
-from cliquekit.counting.limbs import add_scaled, to_ints
-from cliquekit.counting.ordering import Oriented
-from cliquekit.counting.roots import affordable_workers, make_plan, table_shape
-from cliquekit.counting.search import Search, choose_all, searching
-from cliquekit.counting.splitting import count_subproblem
-from cliquekit.counting.subgraph import induce
-from cliquekit.counting.table import Table, require_columns, row_cells
+from cliquekit.counting.kernels.limbs import add_scaled, to_ints
+from cliquekit.counting.kernels.ordering import Oriented
+from cliquekit.counting.kernels.roots import affordable_workers, make_plan, table_shape
+from cliquekit.counting.kernels.search import Search, choose_all, searching
+from cliquekit.counting.kernels.splitting import count_subproblem
+from cliquekit.counting.kernels.subgraph import induce
+from cliquekit.counting.kernels.table import Table, require_columns, row_cells
 from cliquekit.counting.timeline import Timeline, find_arc, make_timeline
+from cliquekit.runtime.jit import inlined, lean_kernel
+from cliquekit.runtime.workers import claim, interrupted, share_work
 
 if TYPE_CHECKING:
     import pandas as pd

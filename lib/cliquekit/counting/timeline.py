@@ -4,12 +4,12 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
-from cliquekit.core.checks import one_of, whole_number
 from cliquekit.core.graph import Graph
-from cliquekit.core.jit import inlined, kernel
 from cliquekit.core.labels import number_labels
-from cliquekit.counting.bits import choose, signed
 from cliquekit.reading.events import as_events
+from cliquekit.runtime.bits import choose, signed
+from cliquekit.runtime.checks import one_of, whole_number
+from cliquekit.runtime.jit import inlined, kernel
 
 if TYPE_CHECKING:
     import pandas as pd

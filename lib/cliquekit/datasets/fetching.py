@@ -11,10 +11,10 @@ from typing import Any
 import numpy as np
 import platformdirs
 
-from cliquekit.core.checks import one_of
 from cliquekit.core.convert import number_labels
-from cliquekit.core.jit import is_quiet
 from cliquekit.datasets.catalogue import DATASETS, Dataset
+from cliquekit.runtime.checks import one_of
+from cliquekit.runtime.jit import is_quiet
 
 ATTEMPTS = 3
 TIMEOUT_SECONDS = 30

@@ -19,11 +19,11 @@ from sklearn.preprocessing import StandardScaler
 from sklearn.svm import LinearSVC
 from threadpoolctl import threadpool_limits
 
-from cliquekit.core.checks import whole_number
-from cliquekit.core.workers import map_tasks
 from cliquekit.learning.descriptor import collection_of
 from cliquekit.learning.refinement import isomorphism_classes
 from cliquekit.learning.signature import signature_table
+from cliquekit.runtime.checks import whole_number
+from cliquekit.runtime.workers import map_tasks
 
 INNER_FOLDS = 3
 FEWEST_PER_CLASS = 6  # Half may be held out, and each inner fold needs one of the rest.

@@ -4,10 +4,10 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from cliquekit.core.checks import whole_number
 from cliquekit.core.collection import Collection
 from cliquekit.counting.counts import checked_order, collection_counts
 from cliquekit.learning.descriptor import Descriptor
+from cliquekit.runtime.checks import whole_number
 
 
 class CliqueProfile(Descriptor):

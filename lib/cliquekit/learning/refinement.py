@@ -11,11 +11,11 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from cliquekit.core.checks import whole_number
 from cliquekit.core.collection import Collection, as_collection
 from cliquekit.core.graph import Graph
-from cliquekit.core.jit import kernel
-from cliquekit.core.workers import progress_bar
+from cliquekit.runtime.checks import whole_number
+from cliquekit.runtime.jit import kernel
+from cliquekit.runtime.workers import progress_bar
 
 EXACT_DEGREES = 16  # Above this, the bins of a histogram widen.
 BINS_PER_DOUBLING = 4

@@ -14,10 +14,10 @@ import numpy as np
 import pandas as pd
 
 from cliquekit.core.collection import Collection, as_collection
-from cliquekit.core.workers import map_tasks
 from cliquekit.counting.coefficients import mu_ratio
 from cliquekit.counting.counts import edge_counts, vertex_counts
 from cliquekit.learning.descriptor import Descriptor
+from cliquekit.runtime.workers import map_tasks
 
 K_MAX = 10
 QUANTILES = {"min": 0, "p10": 0.1, "p25": 0.25, "median": 0.5, "p75": 0.75, "p90": 0.9, "max": 1}

@@ -13,12 +13,12 @@ import pandas as pd
 from scipy.spatial.distance import cdist
 from sklearn.utils.extmath import svd_flip
 
-from cliquekit.core.checks import require_memory, whole_number
 from cliquekit.core.convert import as_graph
 from cliquekit.core.graph import Graph
-from cliquekit.core.workers import map_tasks
 from cliquekit.learning.random_graphs import MODELS, random_like
 from cliquekit.learning.signature import signature_table
+from cliquekit.runtime.checks import require_memory, whole_number
+from cliquekit.runtime.workers import map_tasks
 
 
 def graph_distances(graphs: Any, *, n_jobs: int | None = None) -> pd.DataFrame:

@@ -4,12 +4,12 @@ from typing import Any
 
 import numpy as np
 
-from cliquekit.core.checks import one_of, positive_number, whole_number
-from cliquekit.core.jit import kernel
-from cliquekit.core.workers import claim, share_work
 from cliquekit.overlap.cover import Cover
 from cliquekit.overlap.incidence import Incidence, ListedPartition, clique_incidence
 from cliquekit.overlap.louvain import Nodes, Objective, by_group, optimise
+from cliquekit.runtime.checks import one_of, positive_number, whole_number
+from cliquekit.runtime.jit import kernel
+from cliquekit.runtime.workers import claim, share_work
 
 WEIGHTINGS = ("C", "D", "D~")
 MOST_RESTARTS, CLIQUES_FOR_ALL_RESTARTS = 40, 50_000

@@ -7,10 +7,8 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from scipy.sparse import csr_array, diags_array, vstack
 
-from cliquekit.core.checks import one_of, positive_number, require_memory, whole_number
 from cliquekit.core.convert import as_graph
 from cliquekit.core.graph import Graph
-from cliquekit.core.workers import map_tasks, progress_bar
 from cliquekit.overlap.communities import WEIGHTINGS, describe, vertex_weights
 from cliquekit.overlap.cover import Cover, add_up
 from cliquekit.overlap.incidence import (
@@ -20,6 +18,8 @@ from cliquekit.overlap.incidence import (
     weighted_graph,
     without_diagonal,
 )
+from cliquekit.runtime.checks import one_of, positive_number, require_memory, whole_number
+from cliquekit.runtime.workers import map_tasks, progress_bar
 
 if TYPE_CHECKING:
     import networkx as nx

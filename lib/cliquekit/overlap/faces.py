@@ -20,11 +20,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cliquekit.core.jit import inlined, inner_kernel, kernel
-from cliquekit.core.workers import NEXT, interrupted
-from cliquekit.counting.bits import bit, first_bits, lowest_bit, popcount, without_lowest
-from cliquekit.counting.ordering import Oriented
-from cliquekit.counting.subgraph import Subgraph, induce, word_count
+from cliquekit.counting.kernels.ordering import Oriented
+from cliquekit.counting.kernels.subgraph import Subgraph, induce, word_count
+from cliquekit.runtime.bits import bit, first_bits, lowest_bit, popcount, without_lowest
+from cliquekit.runtime.jit import inlined, inner_kernel, kernel
+from cliquekit.runtime.workers import NEXT, interrupted
 
 ASK, YES, NO = range(3)  # Columns of `nodes`. A leaf asks LEAF, and its YES is its parent in the union-find.
 LEAF = -1

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from cliquekit.core.checks import require_memory, whole_number
 from cliquekit.core.graph import Graph
+from cliquekit.runtime.checks import require_memory, whole_number
 
 
 def grid_benchmark(

@@ -10,13 +10,13 @@ import numpy as np
 import pandas as pd
 from scipy.sparse import csc_array, csr_array, diags_array
 
-from cliquekit.core.checks import positive_number, require_memory, whole_number
 from cliquekit.core.convert import as_graph
 from cliquekit.core.graph import Graph
 from cliquekit.counting.counts import clique_counts
 from cliquekit.counting.listing import clique_numbers
 from cliquekit.overlap.cover import Cover, add_up, edge_positions
 from cliquekit.overlap.louvain import Nodes, merge
+from cliquekit.runtime.checks import positive_number, require_memory, whole_number
 
 if TYPE_CHECKING:
     import networkx as nx

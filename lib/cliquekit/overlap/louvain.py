@@ -10,9 +10,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cliquekit.core.jit import kernel
-from cliquekit.core.workers import STOP, interrupted
 from cliquekit.overlap.tally import CLIQUES, COMMUNITY, LEADING, Tally, add, new_tally, slot_of
+from cliquekit.runtime.jit import kernel
+from cliquekit.runtime.workers import STOP, interrupted
 
 NEGLIGIBLE = 5e-4  # A sweep or a round that raises Q by less than this is the last.
 MOST_SWEEPS = 3  # Further gains come cheaper once the nodes are merged.

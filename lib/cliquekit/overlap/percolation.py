@@ -6,17 +6,17 @@ from typing import Any
 import numpy as np
 from scipy.sparse import csr_array
 
-from cliquekit.core.checks import require_memory, whole_number
 from cliquekit.core.convert import as_graph
 from cliquekit.core.graph import Graph
-from cliquekit.core.jit import kernel
-from cliquekit.core.workers import STOP, share_work
 from cliquekit.counting.counts import edge_counts, vertex_counts
+from cliquekit.counting.kernels.ordering import Oriented, orient
+from cliquekit.counting.kernels.subgraph import new_subgraph
 from cliquekit.counting.listing import clique_numbers
-from cliquekit.counting.ordering import Oriented, orient
-from cliquekit.counting.subgraph import new_subgraph
 from cliquekit.overlap.cover import Cover, add_up, edge_positions
 from cliquekit.overlap.faces import ASK, EMPTY, ENTRIES, FREE, LEAF, NO, NODES, ROOT, YES, Forest, grow
+from cliquekit.runtime.checks import require_memory, whole_number
+from cliquekit.runtime.jit import kernel
+from cliquekit.runtime.workers import STOP, share_work
 
 PAIRS_PER_BATCH = 2_000_000
 BYTES_PER_ENTRY = 64  # with the arrays that make a cover of them

@@ -8,11 +8,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from cliquekit.core.checks import positive_number
-from cliquekit.core.workers import progress_bar
 from cliquekit.overlap.communities import check_search, partition_cliques
 from cliquekit.overlap.cover import Cover
 from cliquekit.overlap.incidence import clique_incidence
+from cliquekit.runtime.checks import positive_number
+from cliquekit.runtime.workers import progress_bar
 
 RESOLUTIONS = tuple(float(f"{gamma:.2g}") for gamma in np.geomspace(0.1, 10, 21))
 SAME_PARTITION = 0.95  # the adjusted Rand index from which two partitions lie on one plateau

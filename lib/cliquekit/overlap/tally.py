@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cliquekit.core.jit import inlined, inner_kernel
+from cliquekit.runtime.jit import inlined, inner_kernel
 
 LEADING = 64
 COMMUNITY, CLIQUES = range(2)  # Columns of `slots`.

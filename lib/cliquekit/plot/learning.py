@@ -8,9 +8,9 @@ import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
 
-from cliquekit.core.checks import whole_number
 from cliquekit.core.text import plot_text
 from cliquekit.plot.style import GREY, PALETTE, WIDTH, colours
+from cliquekit.runtime.checks import whole_number
 
 
 def collection_map(points: pd.DataFrame, labels: Iterable[Any] | None = None) -> Figure:

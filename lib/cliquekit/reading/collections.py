@@ -8,12 +8,12 @@ import numpy as np
 
 from cliquekit.core.collection import Collection, as_collection
 from cliquekit.core.graph import Graph
-from cliquekit.core.workers import progress_bar
 from cliquekit.reading.files import File, PathLike, blamed_on, existing, files_within
 from cliquekit.reading.graphs import graph_in
 from cliquekit.reading.sources import Options
 from cliquekit.reading.spelling import as_integers
 from cliquekit.reading.tudataset import CLASSES, INDICATOR, read_tudataset
+from cliquekit.runtime.workers import progress_bar
 
 
 def read_collection(path: PathLike, **options: Any) -> tuple[Collection, np.ndarray]:

@@ -14,10 +14,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from cliquekit.core.checks import require_memory
-from cliquekit.core.jit import kernel, lean_kernel
-from cliquekit.core.workers import SECONDS_BEFORE_PROGRESS, progress_bar
 from cliquekit.reading.files import Piece
+from cliquekit.runtime.checks import require_memory
+from cliquekit.runtime.jit import kernel, lean_kernel
+from cliquekit.runtime.workers import SECONDS_BEFORE_PROGRESS, progress_bar
 
 END = Piece(b"\n", 1.0)
 BYTES_PER_LINE = 32  # at the peak of reading an edge list

@@ -15,7 +15,7 @@ from contextlib import contextmanager
 from pathlib import Path, PurePosixPath
 from typing import Any, NamedTuple
 
-from cliquekit.core.checks import TooLargeError
+from cliquekit.runtime.checks import TooLargeError
 
 PathLike = str | os.PathLike[str]
 File = Path | zipfile.Path  # on disk, or inside a zip archive

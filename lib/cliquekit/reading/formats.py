@@ -8,13 +8,13 @@ from typing import Any
 
 import numpy as np
 
-from cliquekit.core.checks import require_memory
 from cliquekit.core.convert import as_graph, from_named_vertices, require_vertices
 from cliquekit.core.graph import Graph
 from cliquekit.reading.files import by_library
 from cliquekit.reading.pajek import read_pajek
 from cliquekit.reading.sources import Text
 from cliquekit.reading.spelling import as_integers
+from cliquekit.runtime.checks import require_memory
 
 FORMAT_SUFFIXES = (".gml", ".graphml", ".gexf", ".mtx", ".paj")
 TREE_GROWTH = 30  # networkx's parsers take about this many bytes for each byte of the file

@@ -4,7 +4,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cliquekit.core.checks import require_memory
 from cliquekit.core.columns import named_ends, unclaimed_columns
 from cliquekit.core.convert import from_entries, resembles_adjacency
 from cliquekit.core.graph import Graph
@@ -12,6 +11,7 @@ from cliquekit.reading.fields import split_blocks
 from cliquekit.reading.layout import MISSING, NUMBER, Sample
 from cliquekit.reading.sources import Text
 from cliquekit.reading.spelling import as_integers
+from cliquekit.runtime.checks import require_memory
 
 WORDS = {"true": 1.0, "x": 1.0, "yes": 1.0, "false": 0.0, "no": 0.0} | dict.fromkeys(MISSING, 0.0)
 OR_EDGES = "If it is an edge list, say which columns hold the vertices with columns=."

@@ -2,10 +2,10 @@
 
 from typing import TYPE_CHECKING, Any
 
-from cliquekit.core.checks import require_memory
 from cliquekit.core.columns import find_columns, named_ends, time_columns
 from cliquekit.reading.fields import BYTES_PER_LINE
 from cliquekit.reading.files import File, by_library
+from cliquekit.runtime.checks import require_memory
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -9,10 +9,10 @@ from functools import cached_property
 from itertools import chain, islice
 from typing import Any
 
-from cliquekit.core.checks import require_memory
 from cliquekit.reading.fields import LONGEST_ROW, split
 from cliquekit.reading.files import File, Piece, by_library, files_within, read_text, size, suffix
 from cliquekit.reading.layout import SAMPLE_ROWS, Sample, take_sample
+from cliquekit.runtime.checks import require_memory
 
 WORKBOOKS = (".xlsx", ".xlsm")
 UNREAD = {

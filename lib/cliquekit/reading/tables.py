@@ -7,7 +7,6 @@ from typing import Any
 
 import numpy as np
 
-from cliquekit.core.checks import require_memory
 from cliquekit.core.interning import Interner
 from cliquekit.core.labels import Numbered, number_labels
 from cliquekit.reading.fields import NOT_WHOLE, Block, split_blocks
@@ -15,6 +14,7 @@ from cliquekit.reading.layout import DATE, NUMBER
 from cliquekit.reading.plan import Plan
 from cliquekit.reading.sources import Text
 from cliquekit.reading.spelling import near_twins, read_labels, suspect_label
+from cliquekit.runtime.checks import require_memory
 
 UNIT = re.compile(r"[-\u2013\u2014]+|\([^,]*\)|\[[^,]*\]")
 

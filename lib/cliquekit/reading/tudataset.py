@@ -9,10 +9,10 @@ import numpy as np
 
 from cliquekit.core.collection import Collection
 from cliquekit.core.graph import Graph
-from cliquekit.core.jit import kernel
 from cliquekit.reading.fields import END, NOT_WHOLE, Block, split_blocks
 from cliquekit.reading.files import File, blamed_on, read_text
 from cliquekit.reading.spelling import as_integers
+from cliquekit.runtime.jit import kernel
 
 ARCS, INDICATOR, CLASSES = "_A.txt", "_graph_indicator.txt", "_graph_labels.txt"
 RECENT = 2**15

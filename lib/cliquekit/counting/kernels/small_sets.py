@@ -7,8 +7,9 @@ neighbours, so each one doubles the table in a single step.
 
 import numpy as np
 
-from cliquekit.core.jit import inlined
-from cliquekit.core.vectors import (
+from cliquekit.runtime.bits import EMPTY, ONE, Word, bit_length, choose, lowest_bit, signed, without_lowest
+from cliquekit.runtime.jit import inlined
+from cliquekit.runtime.vectors import (
     BLOCK,
     Lanes,
     add_popcounts,
@@ -17,7 +18,6 @@ from cliquekit.core.vectors import (
     read_block,
     write_block,
 )
-from cliquekit.counting.bits import EMPTY, ONE, Word, bit_length, choose, lowest_bit, signed, without_lowest
 
 TruthTable = tuple[Word, Word, Word, Word]
 SMALL_SET = 8

@@ -9,17 +9,17 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cliquekit.core.checks import memory_limit, require_memory
 from cliquekit.core.collection import Collection
 from cliquekit.core.graph import Graph
-from cliquekit.core.jit import inlined, lean_kernel
-from cliquekit.core.workers import claim, interrupted, share_work, worker_count
-from cliquekit.counting.limbs import to_ints
-from cliquekit.counting.ordering import Oriented, orient
-from cliquekit.counting.search import NO_ROW, Search, choose_all, searching
-from cliquekit.counting.splitting import count_subproblem
-from cliquekit.counting.subgraph import induce, word_count
-from cliquekit.counting.table import Table, merged, require_columns
+from cliquekit.counting.kernels.limbs import to_ints
+from cliquekit.counting.kernels.ordering import Oriented, orient
+from cliquekit.counting.kernels.search import NO_ROW, Search, choose_all, searching
+from cliquekit.counting.kernels.splitting import count_subproblem
+from cliquekit.counting.kernels.subgraph import induce, word_count
+from cliquekit.counting.kernels.table import Table, merged, require_columns
+from cliquekit.runtime.checks import memory_limit, require_memory
+from cliquekit.runtime.jit import inlined, lean_kernel
+from cliquekit.runtime.workers import claim, interrupted, share_work, worker_count
 
 BY_GRAPH, BY_VERTEX, BY_EDGE = range(3)  # A table has a row per graph, per rank, or per place in `later`.
 BATCH_WORK = 4096  # in squared candidates: enough to hide the cost of claiming a batch

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from numba import types
 
-from cliquekit.core.jit import inlined, intrinsic
+from cliquekit.runtime.jit import inlined, intrinsic
 
 Word = Any  # a uint64
 signed: Any = np.int64  # for a word or a narrow field that is to be used as an ordinary int

@@ -13,9 +13,9 @@ import joblib
 import numpy as np
 from numba import types
 
-from cliquekit.core.checks import whole_number
-from cliquekit.core.cluster import active_client, run_on
-from cliquekit.core.jit import intrinsic, is_quiet
+from cliquekit.runtime.checks import whole_number
+from cliquekit.runtime.cluster import active_client, run_on
+from cliquekit.runtime.jit import intrinsic, is_quiet
 
 Result = TypeVar("Result")
 

@@ -8,9 +8,9 @@ from typing import NamedTuple
 import numpy as np
 
 from cliquekit.core.graph import Graph
-from cliquekit.core.jit import kernel
-from cliquekit.core.vectors import prefetch
-from cliquekit.core.workers import interruptibly
+from cliquekit.runtime.jit import kernel
+from cliquekit.runtime.vectors import prefetch
+from cliquekit.runtime.workers import interruptibly
 
 
 class Oriented(NamedTuple):

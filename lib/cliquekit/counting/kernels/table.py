@@ -5,10 +5,10 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from cliquekit.core.checks import require_memory
-from cliquekit.core.jit import kernel, spliced
-from cliquekit.counting.bits import ONE
-from cliquekit.counting.limbs import add_scaled, to_ints
+from cliquekit.counting.kernels.limbs import add_scaled, to_ints
+from cliquekit.runtime.bits import ONE
+from cliquekit.runtime.checks import require_memory
+from cliquekit.runtime.jit import kernel, spliced
 
 if TYPE_CHECKING:
     import pandas as pd

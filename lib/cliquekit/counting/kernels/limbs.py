@@ -6,8 +6,8 @@ import numpy as np
 from llvmlite import ir
 from numba import types
 
-from cliquekit.core.jit import inlined, inner_kernel, intrinsic, kernel
-from cliquekit.counting.bits import EMPTY, Word, bit_length
+from cliquekit.runtime.bits import EMPTY, Word, bit_length
+from cliquekit.runtime.jit import inlined, inner_kernel, intrinsic, kernel
 
 
 @intrinsic

@@ -22,19 +22,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from cliquekit.core.jit import inlined, inner_kernel
-from cliquekit.core.vectors import (
-    BLOCK,
-    add_multiple,
-    below,
-    degree_sum,
-    degrees_within,
-    least_degree,
-    read_block,
-    with_low_terms,
-    write_block,
-)
-from cliquekit.counting.bits import (
+from cliquekit.counting.kernels.small_sets import SMALL_SET, holding, truth_table, write_polynomial
+from cliquekit.runtime.bits import (
     EMPTY,
     Word,
     bit,
@@ -45,7 +34,18 @@ from cliquekit.counting.bits import (
     signed,
     without_lowest,
 )
-from cliquekit.counting.small_sets import SMALL_SET, holding, truth_table, write_polynomial
+from cliquekit.runtime.jit import inlined, inner_kernel
+from cliquekit.runtime.vectors import (
+    BLOCK,
+    add_multiple,
+    below,
+    degree_sum,
+    degrees_within,
+    least_degree,
+    read_block,
+    with_low_terms,
+    write_block,
+)
 
 Span = tuple[int, int]  # a polynomial in the pool: where it starts, and how many coefficients it has
 

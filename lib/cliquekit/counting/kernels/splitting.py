@@ -6,14 +6,14 @@ identities, depth first and in long arithmetic, until the pieces are small enoug
 
 import numpy as np
 
-from cliquekit.core.jit import inner_kernel, kernel, spliced
-from cliquekit.core.workers import interrupted
-from cliquekit.counting.bits import EMPTY, ONE, bit, first_bits, lowest_bit, popcount, without_lowest
-from cliquekit.counting.circuit import Circuit, Span, build, evaluate, share, share_out
-from cliquekit.counting.limbs import add_scaled, plus, product, zeros
-from cliquekit.counting.search import NO_ROW, Search, count_narrow
-from cliquekit.counting.subgraph import Subgraph, repack, word_count
-from cliquekit.counting.table import row_cells
+from cliquekit.counting.kernels.circuit import Circuit, Span, build, evaluate, share, share_out
+from cliquekit.counting.kernels.limbs import add_scaled, plus, product, zeros
+from cliquekit.counting.kernels.search import NO_ROW, Search, count_narrow
+from cliquekit.counting.kernels.subgraph import Subgraph, repack, word_count
+from cliquekit.counting.kernels.table import row_cells
+from cliquekit.runtime.bits import EMPTY, ONE, bit, first_bits, lowest_bit, popcount, without_lowest
+from cliquekit.runtime.jit import inner_kernel, kernel, spliced
+from cliquekit.runtime.workers import interrupted
 
 
 @spliced

@@ -4,10 +4,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cliquekit.core.jit import inlined, inner_kernel
-from cliquekit.core.vectors import CORNER, merge_transpose, mirror_corner, prefetch, take_flags
-from cliquekit.counting.bits import EMPTY, ONE
-from cliquekit.counting.ordering import Oriented
+from cliquekit.counting.kernels.ordering import Oriented
+from cliquekit.runtime.bits import EMPTY, ONE
+from cliquekit.runtime.jit import inlined, inner_kernel
+from cliquekit.runtime.vectors import CORNER, merge_transpose, mirror_corner, prefetch, take_flags
 
 
 class Subgraph(NamedTuple):

@@ -12,11 +12,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cliquekit.core.jit import inlined, inner_kernel
-from cliquekit.core.vectors import below, degrees_within
-from cliquekit.core.workers import interrupted
-from cliquekit.counting.bits import Word, bit, first_bits, lowest_bit, popcount, without_lowest
-from cliquekit.counting.circuit import (
+from cliquekit.counting.kernels.circuit import (
     Circuit,
     Span,
     binomials,
@@ -26,9 +22,13 @@ from cliquekit.counting.circuit import (
     share,
     share_out,
 )
-from cliquekit.counting.limbs import add_word
-from cliquekit.counting.subgraph import Subgraph, new_subgraph, repack, word_count
-from cliquekit.counting.table import Table
+from cliquekit.counting.kernels.limbs import add_word
+from cliquekit.counting.kernels.subgraph import Subgraph, new_subgraph, repack, word_count
+from cliquekit.counting.kernels.table import Table
+from cliquekit.runtime.bits import Word, bit, first_bits, lowest_bit, popcount, without_lowest
+from cliquekit.runtime.jit import inlined, inner_kernel
+from cliquekit.runtime.vectors import below, degrees_within
+from cliquekit.runtime.workers import interrupted
 
 NO_ROW = -1
 

@@ -1,0 +1,1 @@
+"""The machinery for kernels: compiling, bit and vector operations, workers, and the limits on a job."""
