@@ -12,7 +12,7 @@ import scipy.sparse
 
 import cliquekit as ck
 from cliquekit.core.collection import as_collection
-from cliquekit.core.convert import number_labels
+from cliquekit.core.labels import number_labels
 from cliquekit.runtime.checks import TooLargeError
 
 
@@ -96,7 +96,7 @@ def test_every_container_gives_the_same_graph():
 def test_the_display_says_what_was_dropped():
     graph = ck.as_graph([(0, 1), (1, 2), (0, 2), (1, 0), (1, 1)])
     assert (graph.n_vertices, graph.n_edges, graph.dropped_repeats, graph.dropped_loops) == (3, 3, 1, 1)
-    assert "directions dropped; weights dropped" in repr(ck.as_graph(nx.DiGraph([(0, 1, {"weight": 2})])))
+    assert "weighted edges; directions dropped" in repr(ck.as_graph(nx.DiGraph([(0, 1, {"weight": 2})])))
     assert repr(ck.as_graph(1 - np.eye(3))) == "<Graph: 3 vertices, 3 edges; read as an adjacency matrix>"
 
 
@@ -140,16 +140,14 @@ def test_two_by_two():
         ([nx.path_graph(2)] * 2, TypeError, "pair of vertices"),
         ([([1], [2])], TypeError, "hashable"),
         ({(1, 2): 0.5}, TypeError, "list of neighbours"),
-        ({"source": [1, 2], "target": [2, 3]}, TypeError, "DataFrame"),
         ([(1, 2), (3,)], ValueError, "two vertices"),
         ([(1, None)], ValueError, "missing"),
         (pd.DataFrame({"a": [1, 2, 3], "b": [2, None, 1]}), ValueError, "missing"),
         (pd.DataFrame({"a": ["x", "y", "z"], "b": ["y", None, "x"]}), ValueError, "missing"),
         (pd.DataFrame([["a", "b", "c"]], columns=["p", "q", "r"]), ValueError, "which two"),
-        (np.array([[0, 1, 2, 3], [1, 2, 3, 0]]), ValueError, r"array\.T"),
+        (np.array([[0, 1, 2], [1, 2, 0]]), ValueError, r"array\.T"),
         (np.array([[1, 2, 9], [2, 3, 8], [3, 1, 7]]), ValueError, r"array\[:, :2\]"),
         (np.array([[0, 5], [5, 0]]), ValueError, "could be two edges"),
-        (np.full((4, 4), np.nan), ValueError, "NaN"),
         (scipy.sparse.csr_array((3, 2)), ValueError, "square"),
         (scipy.sparse.coo_array((10**12, 10**12)), TooLargeError, "vertices"),
         (igraph.Graph([(0, 1)], vertex_attrs={"name": ["a", "a"]}), ValueError, "named 'a'"),
@@ -191,11 +189,9 @@ def test_one_graph_is_not_a_collection(graphs):
         as_collection(graphs)
 
 
-def test_a_plain_graph_needs_no_heavy_library(tmp_path):
-    (tmp_path / "edges.txt").write_text("1 2\n2 3\n")
+def test_a_plain_graph_needs_no_heavy_library():
     code = (
-        "import sys, networkx as nx, cliquekit as ck;"
-        "ck.as_graph(nx.karate_club_graph()), ck.read_graph(sys.argv[1]);"
+        "import sys, networkx as nx, cliquekit as ck; ck.as_graph(nx.karate_club_graph());"
         "print(*{'pandas', 'pyarrow', 'sklearn'} & set(sys.modules))"
     )
-    assert not subprocess.check_output([sys.executable, "-c", code, tmp_path / "edges.txt"]).strip()
+    assert not subprocess.check_output([sys.executable, "-c", code]).strip()

@@ -61,6 +61,24 @@ def test_omega_of_partitions_is_the_adjusted_rand_index():
     )
 
 
+def test_each_form_of_a_cover_is_read_or_refused():
+    club = nx.karate_club_graph()
+    cover, clubs = ck.communities(club, resolution=0.5), dict(club.nodes(data="club"))
+    by_vertex = {v: tuple(c for c, members in enumerate(cover.sets()) if v in members) for v in club}
+    tables = cover.membership, cover.membership.sparse.to_dense() > 0, cover.to_frame()
+    for same in (*tables, cover.to_frame().reset_index(), pd.Series(by_vertex).explode()):
+        assert ck.cover_scores(cover, same)["nmi"] == pytest.approx(1)
+    for same in (cover.membership, cover.to_frame()):
+        assert ck.cover_scores(cover.sets(0.5), same, threshold=0.5)["f1"] == pytest.approx(1)
+    table = pd.DataFrame(clubs.items(), columns=["member", "club"])
+    assert ck.cover_scores(cover, table).equals(ck.cover_scores(cover, clubs))
+    matrix = cover.membership_matrix
+    ticks = (matrix > 0).toarray().astype(int).tolist()
+    for unclear in (matrix, matrix.toarray(), ticks, by_vertex, club.nodes(data="club"), [*clubs.values()]):
+        with pytest.raises(ValueError, match=r"truth.*[Pp]ass"):
+            ck.cover_scores(cover, unclear)
+
+
 def test_a_threshold_ignores_slight_shares():
     cover = ck.communities(nx.karate_club_graph(), resolution=0.5)
     assert ck.cover_scores(cover, cover.sets(0.5), threshold=0.5)["nmi"] == pytest.approx(1)

@@ -6,7 +6,7 @@ import pandas as pd
 import pytest
 
 import cliquekit as ck
-from cliquekit.reading import as_events
+from cliquekit.reading.events import as_events
 
 MOMENTS = [datetime.datetime(*parts) for parts in ((2024, 2, 1, 18, 30), (2024, 1, 31), (1999, 12, 5, 12, 5))]
 EVENTS = [[source, target, moment] for source, target, moment in zip("abc", "bca", MOMENTS, strict=True)]
@@ -72,11 +72,11 @@ def test_zones_become_utc(read):
 
 def test_day_or_month_first(read):
     dates = ["01/01/2024", "01/02/2024"]
-    with pytest.raises(ValueError, match=r"line 3: '01/02/2024'.*dayfirst=True"):
+    with pytest.raises(ValueError, match=r"'01/02/2024'.*dayfirst=True"):
         times_of(read, dates)
     assert times_of(read, dates, dayfirst=True)[1] == pd.Timestamp(2024, 2, 1)
     assert times_of(read, dates, dayfirst=False)[1] == pd.Timestamp(2024, 1, 2)
-    with pytest.raises(ValueError, match="cannot read '13/02/2024'"):
+    with pytest.raises(ValueError, match=r"'13/02/2024'.* fit one order"):
         times_of(read, ["13/02/2024"], dayfirst=False)
 
 
@@ -106,7 +106,7 @@ def test_numbers(read, times, numbers):
         (["2024-01-31", "now"], "line 3: cannot read 'now'"),
         (["1,250", "980"], "decimals or thousands"),
         (["2024-02-30"], "cannot read"),
-        (["31/01/2024", "01/31/2024"], "line 3: .*line 2"),
+        (["31/01/2024", "01/31/2024"], "do not all fit one order"),
         (["2024-01-31 10:00Z", "2024-01-31 11:00"], "line 3: only some times name a zone"),
         (["2024-01-31 10:00 EST"], r"zone like \+01:00"),
         (["5 March"], "cannot read"),
@@ -185,8 +185,8 @@ def test_events_in_memory():
         ([(1, 2)], "source, target, time"),
         ([(1, 2, 3), (1, None, 4)], "row 1: a vertex is missing"),
         ([(1, 2, 3), (1, 2, float("nan"))], "row 1: the time is missing"),
-        ([(1, 2, float("inf"))], "not a time"),
-        (pd.DataFrame({"source": [1], "target": [2], "weight": [3]}), "Cannot tell"),
+        ([(1, 2, float("inf"))], "not a number"),
+        (pd.DataFrame({"source": [1], "target": [2], "weight": [3]}), "holds the time"),
     ],
 )
 def test_refusals_in_memory(events, words):

@@ -86,10 +86,10 @@ def test_vertices_without_names_of_their_own_keep_their_numbers(tmp_path, text):
 @pytest.mark.parametrize(
     ("name", "text", "words"),
     [
-        ("a.net", "*Vertices 2\n*Edges\n1 2\n1 3\n", "line 4: expected a vertex from 1 to 2"),
-        ("a.clu", "*Vertices 2\n1\n1\n", "not a network"),
+        ("a.net", "*Vertices 2\n*Edges\n1 2\n1 3\n", "not a vertex from 1 to 2"),
+        ("a.clu", "*Vertices 2\n1\n1\n", "0 graphs or networks"),
         ("a.mtx", "%%MatrixMarket matrix coordinate pattern general\n2 3 1\n1 1\n", "square"),
-        ("a.mtx", "%%MatrixMarket matrix coordinate pattern general\n3 3 2\n1 2\n", "Matrix Market"),
+        ("a.mtx", "%%MatrixMarket matrix coordinate pattern general\n3 3 2\n1 2\n", "Truncated"),
         ("a.gml", "graph [ node [ id 1 ]", "GML"),
         ("a.gml", "", "does not begin as"),
         ("a.graphml", "<graphml><graph/><graph/></graphml>", "2 graphs"),
@@ -141,14 +141,14 @@ def test_tudataset_as_folder_and_zip(tmp_path):
         assert nx.average_clustering(graphs[0].to_networkx()) == 0.75
 
 
-@pytest.mark.parametrize("style", [{"fmt": "%d", "delimiter": ", "}, {}])
-def test_tudataset_with_its_vertices_in_any_order(tmp_path, style):
+@pytest.mark.parametrize("delimiter", [", ", " "])
+def test_tudataset_with_its_vertices_in_any_order(tmp_path, delimiter):
     rng = np.random.default_rng(0)
     graph_of = rng.integers(1, 9, 400)
     arcs = rng.integers(0, 400, (40_000, 2))
     arcs = arcs[graph_of[arcs[:, 0]] == graph_of[arcs[:, 1]]] + 1
     for name, values in (("A", arcs), ("graph_indicator", graph_of), ("graph_labels", np.arange(8))):
-        np.savetxt(tmp_path / f"T_{name}.txt", values, **style)
+        np.savetxt(tmp_path / f"T_{name}.txt", values, "%d", delimiter)
     graphs, labels = ck.read_collection(tmp_path)
     whole = nx.Graph(arcs.tolist())
     assert labels.tolist() == list(range(8))
@@ -160,13 +160,13 @@ def test_tudataset_with_its_vertices_in_any_order(tmp_path, style):
 @pytest.mark.parametrize(
     ("change", "words"),
     [
-        ({"T_A.txt": "1, 2\n0, 1\n"}, "T_A.txt, line 2: expected a vertex from 1 to 5, found '0'"),
-        ({"T_A.txt": "1, 2\n4, 5\n"}, "line 2: this edge joins graph 1 to graph 2"),
-        ({"T_A.txt": "1, 2\n3"}, "line 2: expected two vertices"),
-        ({"T_A.txt": ""}, "no edges"),
+        ({"T_A.txt": "1, 2\n0, 1\n"}, "T_A.txt: .*from 1 to 5"),
+        ({"T_A.txt": "1, 2\n4, 5\n"}, "an edge joins graph 1 to graph 2"),
+        ({"T_A.txt": "1, 2\n3"}, "Expected 2 columns"),
+        ({"T_A.txt": ""}, "T_A.txt: Empty"),
         ({"T_graph_labels.txt": "1\n1\n1\n"}, "2 graphs, but T_graph_labels.txt has 3"),
-        ({"T_graph_indicator.txt": f"1\n{10**12}\n"}, "line 2: expected a graph from 1 to 2"),
-        ({"U_A.txt": "1, 2\n"}, "one file whose name ends in _A.txt"),
+        ({"T_graph_indicator.txt": f"1\n{10**12}\n"}, "indicator.txt: .*invalid value"),
+        ({"U_A.txt": "1, 2\n"}, "one file for each"),
     ],
 )
 def test_a_damaged_tudataset(tmp_path, change, words):
@@ -186,11 +186,11 @@ def test_a_folder_for_each_class(tmp_path):
     assert [graph.labels.tolist() for graph in graphs] == [["x", "y"], [1, 2, 3], [1, 2, 3]]
     assert [graph.n_edges for graph in graphs] == [1, 2, 3]
     assert labels.tolist() == ["path", "path", "ring"]
-    with pytest.raises(ValueError, match=r"ring/d\.txt, line 2"):
+    with pytest.raises(ValueError, match=r"ring: d\.txt, line 2"):
         ck.read_collection(write(tmp_path, {"all/ring/d.txt": "1 2\n3\n2 3\n"}))
     with pytest.raises(ValueError, match=r"stray\.txt"):
         ck.read_collection(write(tmp_path, {"all/stray.txt": "1 2\n"}))
-    with pytest.raises(ValueError, match="subfolder"):
-        ck.read_collection(tmp_path / "all" / "path")
+    graphs, labels = ck.read_collection(tmp_path / "all" / "path")
+    assert (graphs.names.tolist(), labels) == (["a.csv", "b_A.txt"], None)
     with pytest.raises(ValueError, match="read_graph"):
         ck.read_collection(tmp_path / "all" / "stray.txt")

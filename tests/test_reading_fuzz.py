@@ -6,108 +6,109 @@ import gzip
 import io
 import os
 import random
+import re
 import subprocess
 import sys
 import threading
 from contextlib import suppress
 
-import numpy as np
 import pytest
 
 import cliquekit as ck
-from cliquekit.reading import files
-from cliquekit.reading.fields import NOT_WHOLE, split_blocks
-from cliquekit.runtime.checks import TooLargeError
 
 ROUNDS = 300 * int(os.environ.get("CLIQUEKIT_FUZZ", "1"))
 
 
-def test_the_splitter_agrees_with_the_csv_module_wherever_the_text_is_cut():
-    rng = random.Random(0)
-    atoms = ["0", "7", "12", "-", "999999999", "a", "é", '"', ",", ";", " ", "\t", "\n", "\r\n", "x#"]
-    for _ in range(ROUNDS):
-        rows = [["".join(rng.choices(atoms, k=rng.randrange(4))).strip() for _ in range(3)] for _ in range(5)]
-        separator, text = rng.choice(",;\t"), io.StringIO()
-        quoting, ending = rng.choice([csv.QUOTE_MINIMAL, csv.QUOTE_ALL]), rng.choice(["\n", "\r\n"])
-        csv.writer(text, delimiter=separator, quoting=quoting, lineterminator=ending).writerows(rows)
-        data, step = text.getvalue().encode(), rng.randrange(1, 40)
-        pieces = [files.Piece(data[at : at + step], 1.0) for at in range(0, len(data), step)]
-        blocks = list(split_blocks(pieces, separator, range(3)))
-        reader, expected, line = csv.reader(io.StringIO(text.getvalue()), delimiter=separator), [], 1
-        for row in reader:
-            expected += [(line, row)] if any(row) else []
-            line = reader.line_num + 1
-        assert [
-            (block.line(row), block.cells(row)) for block in blocks for row in range(len(block))
-        ] == expected
-        cells = [cell for _, row in expected for cell in row]
-        assert [cell for block in blocks for cell in block.strings(slice(3)).to_pylist()] == cells
-        for cell, number in zip(
-            cells, np.concatenate([block.room.numbers.ravel() for block in blocks]), strict=True
-        ):
-            plain = cell.removeprefix("-").isdigit() and str(int(cell)) == cell and abs(int(cell)) < 10**18
-            assert number == (int(cell) if plain else NOT_WHOLE)
+WORDS = ["Ana", "Bo", "Cy", "Di", "Ed", "Flo", "Gus", "Hal", "Ida", "Jo", "Kit", "Lu"]
+NAMINGS = [
+    int,
+    lambda v: v + 1,
+    lambda v: 1000 + 37 * v,
+    "n{}".format,
+    WORDS.__getitem__,
+    lambda v: f"{WORDS[v]}, Jr",
+]
 
 
-def random_table(rng):
-    """A random graph in a random style, and its edges."""
-    words = ["Ana", "Bo", "Cy", "Di", "Ed", "Flo", "Gus", "Hal", "Ida", "Jo", "Kit", "Lu"]
-    name = rng.choice(
-        [
-            int,
-            lambda v: v + 1,
-            lambda v: 1000 + 37 * v,
-            "n{}".format,
-            words.__getitem__,
-            lambda v: f"{words[v]}, Jr",
-        ]
-    )
-    order = rng.randint(3, 12)
-    pairs = [
-        tuple(map(name, rng.sample(range(order), 2))) for _ in range(rng.choice([1, 2, 3, 4, 5, 8, 20, 90]))
-    ]
-    if rng.random() < 0.5:
-        pairs.sort()
-    extras = rng.sample(
-        [
-            ("weight", lambda: rng.randint(1, 9)),
-            ("score", rng.random),
-            ("type", lambda: "Undirected"),
-            ("date", lambda: "2024-01-31"),
-        ],
-        rng.choice([0, 0, 1, 2]),
-    )
-    rows = [[*pair, *(make() for _, make in extras)] for pair in pairs]
+def saved(rng, rows, titled):
+    """Some rows as a file in a random style."""
+    if titled and rng.random() < 0.3:
+        rows = [["Survey of the second floor"], [], *rows]
+    text = io.StringIO(rng.choice(["", "\ufeff", "# made up\n"]))
+    text.seek(0, io.SEEK_END)
+    quoting = rng.choice([csv.QUOTE_MINIMAL] * 3 + [csv.QUOTE_ALL])
+    csv.writer(text, delimiter=rng.choice(",;\t "), quoting=quoting).writerows(rows)
+    return text.getvalue()
+
+
+def random_pairs(rng):
+    name, order = rng.choice(NAMINGS), rng.randint(3, 12)
+    count = rng.choice([1, 2, 3, 4, 5, 8, 20, 90])
+    pairs = [tuple(map(name, rng.sample(range(order), 2))) for _ in range(count)]
+    return sorted(pairs) if rng.random() < 0.5 else pairs
+
+
+def usual_table(rng):
+    """Edges with the usual further columns, and the weight of each edge if the table states them."""
+    pairs = random_pairs(rng)
     ends = rng.choice(
         [None, None, ("Source", "Target"), ("from", "to"), ("node1", "node2"), ("user", "friend")]
     )
+    makers = {
+        "Weight": lambda: rng.randint(not ends, 9),
+        "duration": rng.random,
+        "type": lambda: "Undirected",
+        "date": lambda: "2024-01-31",
+    }
+    extras = rng.sample(sorted(makers), rng.choice([0, 0, 1, 2]))
+    rows = [[*pair, *(makers[title]() for title in extras)] for pair in pairs]
+    weights = [row[2 + extras.index("Weight")] if ends and "Weight" in extras else 1 for row in rows]
     if ends:
-        rows.insert(0, [*ends, *(title for title, _ in extras)])
-        if rng.random() < 0.3:
-            rows = [row[::-1] for row in rows]
-        if rng.random() < 0.3:
-            rows[:0] = [["Survey of the second floor"], []]
-    text = io.StringIO(rng.choice(["", "\ufeff", "# made up\n"]))
-    text.seek(0, io.SEEK_END)
-    csv.writer(
-        text, delimiter=rng.choice(",;\t "), quoting=rng.choice([csv.QUOTE_MINIMAL] * 3 + [csv.QUOTE_ALL])
-    ).writerows(rows)
-    return text.getvalue(), set(map(frozenset, pairs))
+        places = rng.sample(range(len(rows[0])), len(rows[0]))
+        rows = [[row[at] for at in places] for row in [[*ends, *extras], *rows]]
+    ties = sorted(zip(weights, map(frozenset, pairs), strict=True), key=lambda tie: tie[0])
+    return saved(rng, rows, ends), {pair: weight for weight, pair in ties if weight}
 
 
-def test_a_random_table_is_read_rightly_or_seldom_refused(tmp_path):
+def unknown_columns(rng):
+    """Edges among further columns, in any order, all under names that say nothing."""
+    pairs = random_pairs(rng)
+    makers = [lambda: rng.randint(1, 4), lambda: f"m{rng.randrange(50)}", lambda: rng.choice(["red", "blue"])]
+    extras = rng.sample(makers, rng.randint(1, 3))
+    names = rng.sample(["match", "heat", "winner", "loser", "venue", "judge", "Kunde"], 2 + len(extras))
+    places = rng.sample(range(len(names)), len(names))
+    rows = [names, *([*pair, *(make() for make in extras)] for pair in pairs)]
+    return saved(rng, [[row[at] for at in places] for row in rows], False), dict.fromkeys(
+        map(frozenset, pairs), 1
+    )
+
+
+def two_mode_table(rng):
+    """People by events, which is no graph until the user says how."""
+    people, events = rng.sample(WORDS, rng.randint(3, 12)), rng.randint(2, 12)
+    name = rng.choice([lambda e: f"E{e + 1}", lambda e: f"event {e}", lambda e: f"{WORDS[e]}'s party"])
+    rows = [[rng.choice(["", "name", "person"]), *map(name, range(events))]]
+    rows += [[person, *rng.choices([0, 1], k=events)] for person in people]
+    return saved(rng, rows, True), None
+
+
+@pytest.mark.parametrize(
+    ("make", "most_refused"), [(usual_table, 0.06), (unknown_columns, 1), (two_mode_table, 1)]
+)
+def test_a_random_table_is_read_rightly_or_refused(tmp_path, make, most_refused):
     rng, file, refused = random.Random(1), tmp_path / "edges.csv", 0
     for _ in range(ROUNDS):
-        text, edges = random_table(rng)
+        text, weights = make(rng)
         file.write_bytes(text.encode())
         try:
             graph = ck.read_graph(file)
         except ValueError as error:
-            assert "header=" in str(error) or "columns=" in str(error), text
+            assert re.search("header=|columns=", str(error)), text
             refused += 1
         else:
-            assert set(map(frozenset, graph.to_networkx().edges)) == edges, text
-    assert refused < ROUNDS / 25
+            found = graph.to_networkx().edges(data="weight", default=1)
+            assert {frozenset((u, v)): weight for u, v, weight in found} == weights, text
+    assert refused <= most_refused * ROUNDS
 
 
 SEEDS = [
@@ -121,6 +122,7 @@ SEEDS = [
 ]
 
 
+@pytest.mark.filterwarnings("ignore:There are similar labels")
 def test_damage_gives_a_graph_or_a_value_error(tmp_path):
     rng, file = random.Random(2), tmp_path / "damaged"
     atoms = [
@@ -135,7 +137,7 @@ def test_damage_gives_a_graph_or_a_value_error(tmp_path):
             at = rng.randrange(len(data) + 1)
             data[at : at + rng.choice([0, 1, 1, 3, 30])] = rng.choice(atoms)
         file.write_bytes(data)
-        for read in (ck.read_graph, ck.read_events):
+        for read in (ck.read_graph, ck.read_events, ck.read_groups):
             try:
                 read(file)
             except ValueError as error:
@@ -161,8 +163,8 @@ def test_huge_claims_are_refused_under_a_cap_on_memory(tmp_path):
         "vertices.mtx": (banner + b"1000000000000 1000000000000 1\n1 2\n", "limit is 4 GB"),
         "entries.mtx": (banner + b"9 9 1000000000000\n1 2\n", "claims"),
         "lines.gz": (lines * 1000, "limit is 4 GB"),
-        "line.gz": (gzip.compress(b"1" * 10**6) * 3000, "not a table"),
-        "quote.gz": (gzip.compress(b'1 2\n2 "3\n') + lines * 3000, "never closed"),
+        "line.gz": (gzip.compress(b"1" * 10**6) * 30_000, "limit is 4 GB"),
+        "quote.gz": (gzip.compress(b'1 2\n2 "3\n') + lines * 3, "never closed"),
         "tree.gml.gz": (gzip.compress(b"graph [\n") + lines * 1000, "limit is 4 GB"),
         "ids.txt": (b"1 1000000000000000\n1000000000000000 -1000000000000000\n", "3 vertices"),
     }
@@ -177,9 +179,9 @@ def test_huge_claims_are_refused_under_a_cap_on_memory(tmp_path):
 
 
 def test_the_limit_follows_the_setting(tmp_path, monkeypatch):
-    (tmp_path / "edges.txt").write_text("1 2\n" * 50_000)
+    (tmp_path / "edges.txt").write_text("1 2\n" * 500_000)
     monkeypatch.setenv("CLIQUEKIT_MEMORY_GB", "0.001")
-    with pytest.raises(TooLargeError, match="CLIQUEKIT_MEMORY_GB"):
+    with pytest.raises(ck.TooLargeError, match="CLIQUEKIT_MEMORY_GB"):
         ck.read_graph(tmp_path / "edges.txt")
 
 

@@ -52,7 +52,7 @@ def each_row(text, form):
         ("", "{} {} 0,5"),
         ("", "{};{};0,5"),
         ("", "{},{},1{at}.5,red"),
-        ("", "{} {} {{'weight': {at}, 'kind': 'a b'}}"),
+        ("", "{} {} {{'weight': 1{at}, 'kind': 'a b'}}"),
         ("", "{} {} # row {at}"),
         ("", "2024-01-0{at} 10:00 {} {}"),
         ("\ufeff", "{},{}"),
@@ -89,7 +89,6 @@ def test_ways_to_save_an_edge_list(read, rows, labels, top, form):
         ("left,right\n" + NUMBERS, (1, 2, 3, 4)),
         ("A small graph to try\n1 2\n2\t3\n3 1\n3\t4\n", (1, 2, 3, 4)),
         ("1 2\t0.5\n2 3\t1\n3 1\t2\n3 4\t1\n", (1, 2, 3, 4)),
-        ("1 2\n2 3 0.5\n3 1\n3 4\n", (1, 2, 3, 4)),
         ("1,2.0\n2,3.0\n3,1.0\n3,4.0\n", (1, 2, 3, 4)),
         ('1,"2,000"\n2000,3\n3,1\n3,1e+05\n', (1, 2000, 3, 100_000)),
         (each_row(NUMBERS, "{}.000000000000000000e+00 {}.000000000000000000e+00"), (1, 2, 3, 4)),
@@ -99,10 +98,7 @@ def test_ways_to_save_an_edge_list(read, rows, labels, top, form):
         ("007 7\n7 07\n07 007\n07 +7\n", ("007", "7", "07", "+7")),
         ("A B C,D E\nD E,F G H\nF G H,A B C\nF G H,I J\n", ("A B C", "D E", "F G H", "I J")),
         ("% from 2001 to 2005\n1 2 1 5\n2 3 1 6\n3 1 1 7\n3 4 1 8\n1 2 1 9\n", (1, 2, 3, 4)),
-        ("u,v\nv,w\nw,u\nw,x\n", "uvwx"),
-        ("node1 node2\nnode2 node3\nnode3 node1\nnode3 node4\n", [f"node{v}" for v in range(1, 5)]),
         ("C# F#\nF# C\nC C#\nC 50%\n", ("C#", "F#", "C", "50%")),
-        ("# tags\n#a,#b\n#b,c\nc,#a\nc,d\n", ("#a", "#b", "c", "d")),
         (
             '"Li, W",A B\nA B,"x ""y"""\n"x ""y""","Li, W"\n"x ""y""",5" disk\n',
             ("Li, W", "A B", 'x "y"', '5" disk'),
@@ -121,9 +117,11 @@ def test_labels_and_odd_rows(read, text, labels):
         ("Kunde,Partner\n" + NAMES, "line 1: .*edge or a header.*header=True", {"header": True}),
         ("#old,edge\n" + NAMES, "line 1: .*comments=True", {"comments": True}),
         (each_row(NAMES, "{} likes {}"), "columns=", {"columns": (0, 2)}),
-        ("p,q,r\n" + each_row(NAMES, "x{at},{},{}"), "columns=", {"columns": ("Q", "r")}),
+        ("p,q,r\n" + each_row(NAMES, "7{at},{},{}"), "columns=", {"columns": ("Q", "r")}),
         (NAMES + "Bo,Ana,Cy\n", "line 5: expected 2 cells.*columns=", {"columns": (0, 1)}),
         (NAMES.replace(",", ":"), "found one.*separator=", {"separator": ":"}),
+        (NAMES + "\nExported today,by me\n", "line 6: .*footer=True", {"footer": True}),
+        ("Ana Bo\nBo Cy 0.5\nCy Ana\nCy Di\n", "line 2: expected 2 cells.*columns=", {"columns": (0, 1)}),
         (NAMES.encode("utf-16"), "encoding=", {"encoding": "utf-16"}),
         (NAMES.encode("utf-16-le"), "encoding=", {"encoding": "utf-16-le"}),
         (("# café\n" + NAMES).encode("cp1252"), 'encoding="cp1252"', {"encoding": "cp1252"}),
@@ -141,26 +139,26 @@ RING = "".join(f"{v},{(v + 1) % 100}\n" for v in range(100))
 @pytest.mark.parametrize(
     ("text", "words"),
     [
-        (NAMES + "\n# remark\nAna,\n", r"edges.csv, line 7: expected two vertices, found one \('Ana'\)"),
+        (NAMES + "\n# remark\nAna,\n", r"edges.csv, line 7: expected two vertices, but one is ''"),
         ("Ana\n" + NAMES, "line 1: expected two vertices"),
         (RING + "7\n", "line 101: expected two vertices"),
         (RING + "7,8,9\n", "line 101: expected 2 cells"),
         (RING + "7,NA\n", "line 101: .*missing value"),
-        (RING + "#N/A,7\n", "line 101: .*no value"),
-        (RING + "7,#REF!\n", "line 101: .*no value"),
+        (RING + "#N/A,7\n", "line 101: .*#N/A.*Fill in"),
+        (RING + "7,#REF!\n", "line 101: .*#REF!.*Fill in"),
         (RING + "7,1.23457E+15\n", "line 101: .*rounded"),
         (RING + "Total,100\n", "line 101: .*total"),
         ("100,100\n" + RING, "numbers of vertices and edges"),
         ("source,target\n-,-\n" + NUMBERS, "line 2: .*units"),
         ("source,target\nLi, W,Ana\n" + NAMES, "line 2: expected 2 cells"),
-        ("Ana Maria Bo\n" + NAMES.replace(",", " "), "line 1: expected 2 cells"),
+        ("Ana Maria Bo\n" + NAMES.replace(",", " "), "line 2: .*short row"),
         ("1 2 3 4\n2 3\n3 4\n4 5 6\n", "columns="),
         ("a,b,c\nb,c,d\nc,d,a\nd,a,b\n", "more than two of them hold vertices"),
         ("(0, 1) (0, 2) {}\n(0, 2) (0, 3) {}\n", "line 1: .*tuple"),
         ("source,target\n#a,b\n", "line 2: .*comments="),
         ("0.5,1.25\n2.5,3.5\n", "weight or a coordinate"),
-        ("Id,Label\n1,Ana\n2,Bo\n", "not plainly those of an edge list"),
-        ("".join(f"{at},{at % 4},{at % 3}\n" for at in range(9)), "row number"),
+        ("Id,Label\n1,Ana\n2,Bo\n", "fewer than two"),
+        ("".join(f"{at},{at % 4},{at % 3}\n" for at in range(9)), "number the rows"),
         ("0 1 1\n1 0 0\n1 1 0\n0 0 1\n1 0 1\n", "zeros and ones"),
         (NAMES + 'Ana,"Bo\nCy,Di\n', "line 5: a quote"),
         ("<!DOCTYPE html>\n<html><p>Not found</p>", "web page"),
@@ -190,6 +188,24 @@ def test_a_bad_option_names_itself(read, options):
         read(NUMBERS, **options)
 
 
+@pytest.mark.parametrize(
+    ("text", "labels", "options"),
+    [
+        ("u,v\nv,w\nw,u\nw,x\n", "uvwx", {"header": False}),
+        (
+            "node1,node2\n" + each_row(NUMBERS, "node{},node{}"),
+            [f"node{v}" for v in "1234"],
+            {"header": True},
+        ),
+        ("# tags\n#a,#b\n#b,c\nc,#a\nc,d\n", ("#a", "#b", "c", "d"), {"comments": False}),
+    ],
+)
+def test_vertices_that_look_like_something_else(read, text, labels, options):
+    with pytest.raises(ValueError, match=f"{next(iter(options))}="):
+        read(text)
+    assert edges(read(text, **options)) == paw(*labels)
+
+
 def test_names_of_several_words(read):
     assert read("Mary Ann Lee,Bo Li\nMary Ann Lee,Cy Wu\n").labels.tolist() == [
         "Bo Li",
@@ -207,10 +223,10 @@ def test_a_first_edge_that_never_recurs(read):
 
 
 def test_the_display_says_what_was_left_out(read):
-    graph = read("Friends\nSource,Target,Weight\na,b,1\nb,a,2\nb,b,1\nB,a,1\n")
+    with pytest.warns(UserWarning, match="'B' and 'b'"):
+        graph = read("Friends\nSource,Target,Weight\na,b,1\nb,a,2\nb,b,1\nB,a,1\n")
     assert repr(graph) == (
-        "<Graph: 3 vertices, 2 edges; title rows dropped: 1; header: Source, Target; columns dropped: "
-        "Weight; "
+        "<Graph: 3 vertices, 2 weighted edges; title rows dropped: 1; header: Source, Target, Weight; "
         "similar labels kept apart, such as 'B' and 'b'; loops dropped: 1; repeats dropped: 1>"
     )
 
@@ -277,7 +293,7 @@ def test_a_square_edge_list_is_no_matrix(read):
 
 
 def test_a_damaged_matrix(read):
-    with pytest.raises(ValueError, match=r"line 3: .*found 'one'"):
+    with pytest.raises(ValueError, match=r"line 3: 'one' is not a number"):
         read(",a,b,c\na,0,1,1\nb,one,0,1\nc,1,1,0\n")
     with pytest.raises(ValueError, match="columns="):
         read("0,1,1,0\n1,0,1,0\n1,1,0,1\n")

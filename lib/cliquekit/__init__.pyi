@@ -3,6 +3,7 @@ from . import plot as plot
 from .core.collection import Collection as Collection
 from .core.convert import as_graph as as_graph
 from .core.graph import Graph as Graph
+from .core.groups import from_groups as from_groups
 from .counting.coefficients import clustering as clustering
 from .counting.coefficients import vertex_clustering as vertex_clustering
 from .counting.counts import clique_counts as clique_counts
@@ -36,6 +37,8 @@ from .overlap.percolation import percolation as percolation
 from .overlap.scan import ResolutionScan as ResolutionScan
 from .overlap.scan import resolution_scan as resolution_scan
 from .overlap.scores import cover_scores as cover_scores
-from .reading import read_collection as read_collection
-from .reading import read_events as read_events
-from .reading import read_graph as read_graph
+from .reading.collections import read_collection as read_collection
+from .reading.events import read_events as read_events
+from .reading.graphs import read_graph as read_graph
+from .reading.graphs import read_groups as read_groups
+from .runtime.checks import TooLargeError as TooLargeError

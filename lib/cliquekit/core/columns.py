@@ -1,130 +1,193 @@
-"""Which columns of a table hold the vertices and the time, going by their names."""
+"""Which columns of a table hold the vertices and the weights. Where that is in doubt, the user is asked.
+
+Names are compared as lower-case words, so that `FromNodeId`, `from_node_id` and `FROM NODE ID` are alike.
+"""
 
 import re
 from collections.abc import Sequence
+from itertools import combinations
 from numbers import Integral
 from typing import Any
 
-# Words for the two ends of an edge, the surest first.
-END_NAMES = [
-    (set(firsts.split()), set(seconds.split()))
-    for firsts, seconds in (
-        ("source src", "target tgt dst dest destination"),
-        ("from sender origin", "to receiver recipient dest destination"),
-        ("voter", "target"),
-        ("ego", "alter"),
-        ("u", "v"),
-        ("i", "j"),
-        ("s", "t"),
-    )
+import pandas as pd
+
+from cliquekit.core.cells import CLOCK, DATE, DECIMAL, NUMBER, UNIX_TIME, first_cells, holds, require
+
+# Words for the two ends of an edge, the surest first. The last tell them apart only within longer names.
+END_WORDS = [
+    ("source|src", "target|tgt|dst|dest|destination"),
+    ("from|sender|origin|voter|ego", "to|receiver|recipient|dest|destination|target|alter"),
+    *("uv", "ij", "st"),
 ]
-TIME_WORDS = {"time", "timestamp", "datetime", "date"}
-TIME_NAMES = TIME_WORDS | {"t", "ts", "unixtime", "unixts", "epoch", "when", "created", "sent", "day", "year"}
-VALUE_NAMES = {"weight", "value", "count", "score", "rating", "amount", "type", "label"}
-ROW_NAMES = {"", "id", "index", "row", "no", "key", "edge", "edgeid"}
+PAIR_WORDS = [*END_WORDS, "12", "01", "ab"]
+TIME = (
+    r"(?!.*(duration|elapsed|response|travel|wait))(.* )?(time|timestamp|datetime|date)( .*)?|.* at"
+    r"|t|ts|unixtime|unix ?ts|epoch|when|created|sent|year|month|week|day|hour|step|round|period|season"
+)
+STRENGTH = r"w|n|(.* )?(weights?|value|count|score|strength|frequency|correlation|similarity|probability)"
+ATTRIBUTE = rf"{STRENGTH}|(.* )?(rating|amount|type|label|sign|duration|distance|notes?|remarks?|comments?)"
+ROW_NAME = "|id|index|row|no|key|edge( ?id)?"
+MEMBER = r"(member|person|people|name|user|author|actor|student|node|vertex|gene|protein)s?( id| name)?"
+GROUP = (
+    r"(group|community|cluster|circle|club|department|complex|event|paper|movie|film|item|product|project"
+    r"|board|course|hyperedge)s?( id| name)?"
+)
+GROUPS_ADVICE = "If it lists groups and their members, use from_groups, or from_groups(read_groups(path))."
 
 
-def plain_name(name: Any) -> str:
-    """A column's name without case, punctuation, units in brackets or the name that pandas gives a blank."""
-    return re.sub(r"\([^()]*\)|^unnamed: \d+$|[\W_]", "", str(name).casefold())
+def plain(name: Any) -> str:
+    """A column's name as words, without case, punctuation, units, or the name that pandas gives a blank.
+
+    >>> plain("FromNodeId"), plain("node_1"), plain("Time (UTC)"), plain("Unnamed: 0")
+    ('from node id', 'node 1', 'time', '')
+    """
+    spaced = re.sub(r"\([^()]*\)|^Unnamed: \d+$|(?<=[a-z])(?=[A-Z])", " ", str(name))
+    return " ".join(re.findall(r"[^\W\d_]+|\d+", spaced.casefold()))
 
 
-def name_words(name: Any) -> tuple[str, ...]:
-    return tuple(re.findall(r"[^\W\d_]+|\d+", re.sub("(?<=[a-z])(?=[A-Z])", " ", str(name)).casefold()))
+def named(names: Sequence[Any], pattern: str) -> list[int]:
+    """The positions of the names that match a pattern."""
+    return [at for at, name in enumerate(names) if re.fullmatch(pattern, plain(name))]
 
 
-def named_ends(names: Sequence[Any]) -> tuple[int, int] | None:
-    """Two columns whose names say that they are the ends of an edge: source and target, from and to."""
-    plain = list(map(plain_name, names))
-    for firsts, seconds in END_NAMES:
-        first = [at for at, name in enumerate(plain) if name in firsts]
-        second = [at for at, name in enumerate(plain) if name in seconds]
-        if len(first) == len(second) == 1:
-            return first[0], second[0]
-    return None
+def is_unnamed(frame: pd.DataFrame) -> bool:
+    """Whether the columns are only numbered from 0, as they are in a table with no header."""
+    return [str(name) for name in frame.columns.tolist()] == list(map(str, range(frame.shape[1])))
 
 
-def paired_names(names: Sequence[Any]) -> list[tuple[int, int]]:
-    """Pairs of columns that differ in one telling word: node1 and node2, FromNodeId and ToNodeId."""
-    telling = [*END_NAMES, ({"1"}, {"2"}), ({"a"}, {"b"})]
-    position = {words: at for at, words in enumerate(map(name_words, names)) if 1 < len(words) < 6}
-    return [
-        (at, position[other])
-        for words, at in position.items()
-        for place, word in enumerate(words)
-        for firsts, seconds in telling
-        if word in firsts
-        for other in sorted((*words[:place], second, *words[place + 1 :]) for second in seconds)
-        if other in position
-    ]
-
-
-def vertex_columns(names: Sequence[Any]) -> tuple[int, int] | None:
-    """The two columns of vertices, if the names or their number leave no doubt."""
-    if ends := named_ends(names):
-        return ends
-    if len(names) == 2:
-        return None if set(map(plain_name, names)) & (TIME_WORDS | VALUE_NAMES) else (0, 1)
-    rest, pairs = unclaimed_columns(names), paired_names(names)
-    if len(rest) == 2:
-        return rest[0], rest[1]
-    # Further right, a pair such as age1 and age2 may well describe vertices that other columns name.
-    ids = [pair for pair in pairs if "id" in name_words(names[pair[0]])]
-    return next((pair for pair in ids + pairs if pair in ids or rest[0] in pair), None) if rest else None
-
-
-def unclaimed_columns(names: Sequence[Any]) -> list[int]:
-    """The columns whose names do not mark them as a time, a weight, a row number or the like."""
-    return [
-        at
-        for at, name in enumerate(names)
-        if not names_time(name) and plain_name(name) not in VALUE_NAMES | ROW_NAMES
-    ]
-
-
-def names_time(name: Any) -> bool:
-    words = name_words(name)
-    return (
-        plain_name(name) in TIME_NAMES
-        or bool(TIME_WORDS & set(words))
-        or (len(words) > 1 and words[-1] == "at")
-    )
-
-
-def time_columns(names: Sequence[Any], ends: tuple[int, int]) -> list[int]:
-    """The column of times, or a column of dates and one of clock times; none if there is doubt."""
-    rest = {at: plain_name(name) for at, name in enumerate(names) if at not in ends}
-    timed = [at for at in rest if names_time(names[at])]
-    if sorted(rest[at] for at in timed) in (["date", "time"], ["day", "time"]):
-        return sorted(timed, key=rest.__getitem__)
-    for found in (
-        [at for at in timed if rest[at] in TIME_WORDS - {"date"}],
-        timed,
-        [at for at in rest if rest[at] not in VALUE_NAMES | ROW_NAMES],
-    ):
-        if found:
-            return found if len(found) == 1 else []
+def named_ends(names: Sequence[Any]) -> list[int]:
+    """Two columns whose names say that they are the ends of an edge, such as source and target; or none."""
+    for first, second in END_WORDS:
+        if len(sources := named(names, first)) == 1 == len(targets := named(names, second)):
+            return sources + targets
     return []
 
 
-def find_columns(columns: Any, names: Sequence[Any], roles: tuple[str, ...]) -> list[int]:
-    """The positions that the user's `columns`, one for each role, stand for."""
-    if isinstance(columns, str) or not isinstance(columns, Sequence) or len(columns) != len(roles):
-        raise ValueError(
-            f"columns must be ({', '.join(roles)}), as names or as positions from 0, not {columns!r}."
-        )
-    found: list[int] = []
+def paired_ends(names: Sequence[Any]) -> list[int]:
+    """The first column and its twin, such as node1 and node2 or FromId and ToId; or none."""
+    words = list(map(plain, names))
+    shapes = [re.sub(r"\b(\d+|[a-z])\b", "0", each) for each in words]
+    for first, second in [*PAIR_WORDS, *(pair[::-1] for pair in PAIR_WORDS)]:
+        twin, found = re.subn(rf"\b({first})\b", f"({second})", words[0], count=1)
+        # E1 and E2 are no pair if there is an E3 as well.
+        if found and " " in twin and shapes.count(shapes[0]) <= 2 and len(twins := named(names, twin)) == 1:
+            return [0, *twins]
+    return []
+
+
+def find_columns(columns: Any, frame: pd.DataFrame, sizes: tuple[int, ...], form: str) -> list[Any]:
+    """The positions that the user's `columns` stand for. A third may be None."""
+    if isinstance(columns, str) or not isinstance(columns, Sequence) or len(columns) not in sizes:
+        raise ValueError(f"columns must be {form}, as names or as positions from 0, not {columns!r}.")
+    names = [str(name).strip() for name in frame.columns]
+    found: list[Any] = []
     for column in columns:
-        if isinstance(column, Integral):
-            matches = [int(column)] if 0 <= int(column) < len(names) else []
-        else:
-            matches = [at for at, name in enumerate(names) if name == column] or [
-                at for at, name in enumerate(names) if str(name).casefold() == str(column).strip().casefold()
-            ]
+        matches: list[Any] = [at for at, name in enumerate(names) if name == column]
+        matches = matches or [at for at, name in enumerate(names) if name.lower() == str(column).lower()]
+        if isinstance(column, Integral) or (column is None and len(found) == 2):
+            matches = [column] if column in (None, *range(len(names))) else []
         if len(matches) != 1 or matches[0] in found:
-            known = (
-                f"are {list(names)!r:.300}" if any(names) else f"are 0 to {len(names) - 1}, with no header"
-            )
-            raise ValueError(f"columns: {column!r} does not pick one column of its own; the columns {known}.")
+            raise ValueError(f"columns: {column!r} does not pick one of its own from {names!r:.300}.")
         found += matches
     return found
+
+
+def unclear(frame: pd.DataFrame, why: str) -> ValueError:
+    seen = frame.iloc[0].astype(str).tolist() if is_unnamed(frame) and len(frame) else frame.columns.tolist()
+    return ValueError(
+        f"cannot tell which two of the columns {seen!r:.200} hold the vertices: {why}. If it lists edges, "
+        f"name the two with columns=, by name or by position from 0. {GROUPS_ADVICE} "
+        "If it is an adjacency matrix, give its rows and its columns the same names."
+    )
+
+
+def vertex_columns(frame: pd.DataFrame) -> list[int]:
+    """The two columns of vertices, if the table leaves no doubt."""
+    names, unnamed = frame.columns.tolist(), is_unnamed(frame)
+    if not unnamed and (ends := named_ends(names)):
+        return ends
+    if len(names) <= 2:
+        free = [] if named(names, f"(?!t$)({TIME}|{ATTRIBUTE})") else list(range(len(names)))
+    else:
+        claimed = [] if unnamed else named(names, f"{TIME}|{ATTRIBUTE}|{ROW_NAME}")
+        free = [at for at in range(len(names)) if at not in claimed and not _is_measure(frame.iloc[:, at])]
+        stamps = [at for at in free if holds(frame.iloc[:, at], UNIX_TIME)]
+        free = [at for at in free if stamps != [at] or len(free) < 3]
+    if len(free) < 2:
+        raise unclear(frame, "fewer than two are left beside the times, weights and row numbers")
+    if len(free) > 2 and unnamed:
+        _confirm_first_two(frame, free)
+    elif len(free) > 2:
+        free = [free[at] for at in paired_ends([names[at] for at in free])]
+        if not free:
+            raise unclear(frame, "more than two have names that could be those of vertices")
+    _confirm_edges(frame, *free[:2])
+    return free[:2]
+
+
+def weight_column(frame: pd.DataFrame, ends: Sequence[int], wanted: bool) -> tuple[int | None, bool]:
+    """The column of weights if there is one, and whether that is sure, as it is of one named "weight".
+
+    If weights are `wanted`, the only other column of numbers will do.
+    """
+    names = frame.columns.tolist()
+    rest = [at for at in range(len(names)) if at not in ends and at not in named(names, f"{TIME}|{ROW_NAME}")]
+    numeric = [at for at in rest if frame.dtypes.iloc[at].kind == "b" or _has_numbers(frame.iloc[:, at])]
+    for pattern in ("(edge )?weights?", STRENGTH, ".*" if wanted else "$^"):
+        if len(found := [at for at in named(names, pattern) if at in numeric]) == 1:
+            return found[0], wanted or pattern != STRENGTH
+    return None, False
+
+
+def _has_numbers(column: pd.Series) -> bool:
+    return any(map(NUMBER.match, first_cells(column)))
+
+
+def _is_measure(column: pd.Series) -> bool:
+    """Whether a column holds dates, clock times or fractions, which are no vertices."""
+    fractions = holds(column, NUMBER) and any(map(DECIMAL.match, first_cells(column)))
+    return fractions or holds(column, DATE) or holds(column, CLOCK)
+
+
+def _confirm_first_two(frame: pd.DataFrame, free: list[int]) -> None:
+    """With no header the vertices come first, by convention. Stop if the cells speak against that."""
+    top = frame.iloc[:10_000]
+    values = {at: set(top.iloc[:, at].tolist()) for at in free}
+    first, second, *others = free
+    for at in others:
+        column = frame.iloc[:, at]
+        require(column.notna() & (column != ""), frame.iloc[:, first], f"{{}} begins a short row. {RAGGED}")
+    if any(
+        values[at] & (values[first] | values[second]) and not holds(top.iloc[:, at], NUMBER) for at in others
+    ):
+        raise unclear(frame, f"more than two of them hold vertices. {ADJACENCY}")
+    if len(free) > 5:
+        raise unclear(frame, "there is no header, and the rows are too wide for edges with a few attributes")
+    keys = values[first] if len(values[first]) == len(top) >= 5 else set()
+    if keys and all(len(values[at] - keys) <= 1 < len(values[at]) for at in free):
+        raise unclear(frame, f"the first could number the rows, or head an adjacency list. {ADJACENCY}")
+
+    def overlap(one: int, other: int) -> float:
+        return len(values[one] & values[other]) / max(len(values[one] | values[other]), 5)
+
+    # A later column that only ever rises is a time, whatever it shares with the vertices.
+    rivals = [first, second, *(at for at in others if not top.iloc[:, at].is_monotonic_increasing)]
+    for pair in combinations(rivals, 2):
+        if len(values[pair[0]] & values[pair[1]]) >= 4 and overlap(*pair) > overlap(first, second) + 0.2:
+            raise unclear(frame, f"columns {pair} share more of their values than the first two do")
+
+
+def _confirm_edges(frame: pd.DataFrame, source: int, target: int) -> None:
+    """Stop at a table of members by groups, of which two columns can pass for a list of edges."""
+    ends = frame.iloc[:, source], frame.iloc[:, target]
+    ticks = {"0", "1", "0.0", "1.0", "True", "False", ""}
+    if len(frame) > 2 and all(
+        set(map(str, end.array[:n].tolist())) <= ticks for n in (9, None) for end in ends
+    ):
+        raise unclear(frame, "they hold only zeros and ones, but are not the square of an adjacency matrix")
+    if len(named([end.name for end in ends], GROUP)) == 1 and ends[0].isin(ends[1].unique()).any():
+        raise unclear(frame, "they name two kinds of thing, which would be mixed up as they share labels")
+
+
+ADJACENCY = 'For an adjacency list, with a vertex and then its neighbours on a line, pass format="adjlist".'
+RAGGED = f"{ADJACENCY} {GROUPS_ADVICE} If the further cells only describe an edge, pass columns="

@@ -2,57 +2,102 @@
 
 import array as arrays
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence, Set
 from contextlib import suppress
 from dataclasses import replace
 from itertools import chain, count
-from operator import itemgetter
+from numbers import Real
+from operator import itemgetter, methodcaller
 from typing import Any
 
 import numpy as np
 
-from cliquekit.core.columns import unclaimed_columns, vertex_columns
-from cliquekit.core.graph import Graph
-from cliquekit.core.labels import Numbered, number_labels, number_within_graphs, sort_labels
-from cliquekit.runtime.checks import require_memory
+from cliquekit.core.graph import Graph, GraphLike
+from cliquekit.core.labels import Numbered, number_labels, sort_labels
+from cliquekit.core.matrices import distinct_labels, from_dense, from_sparse, resembles_adjacency
 
-__all__ = ["as_graph", "number_labels"]
-
-BYTES_PER_VERTEX = 40  # what building a graph takes for a vertex with no edge
 flatten = chain.from_iterable
+OR_GROUPS = "If these are groups, in which all members are tied to each other, use from_groups."
 
 
-def as_graph(graph: Any) -> Graph:
+def as_graph(
+    graph: GraphLike, min_weight: float | None = None, *, columns: Sequence[Any] | None = None
+) -> Graph:
     """The simple undirected graph beneath `graph`, which is left unchanged.
 
-    Takes a networkx or igraph graph, a scipy sparse or dense adjacency matrix, an (m, 2) array, a DataFrame
-    of edges or of adjacencies, pairs of labels, or a dict of neighbours. Directions, weights, loops and
-    repeats are dropped, and the display says so. Time and memory are linear, apart from sorting the labels.
+    Directions, loops and repeats are dropped, and the display says so. Weights are kept, and a weight of 0
+    is no edge. Time and memory are linear, apart from sorting the labels and the weights.
 
+    Parameters
+    ----------
+    graph : GraphLike
+        A networkx or igraph graph; a sparse or dense adjacency matrix; an array of edges, (m, 2) or (2, m);
+        a DataFrame of edges or of adjacencies; pairs, or triples that end in a weight; a dict of neighbours.
+    min_weight : float, optional
+        Keep only the edges of at least this weight. All the vertices stay.
+    columns : tuple, optional
+        For a DataFrame: the source, the target and perhaps the weight, by name or by position from 0.
+
+    Raises
+    ------
+    ValueError
+        If the input could mean two graphs. The message says how to settle it.
+
+    Examples
+    --------
     >>> as_graph([(0, 1), (1, 2), (0, 2), (1, 0), (1, 1)])
     <Graph: 3 vertices, 3 edges; loops dropped: 1; repeats dropped: 1>
+    >>> as_graph([("a", "b", 0.9), ("b", "c", 0.2), ("a", "c", 0.5)], min_weight=0.5).weights.tolist()
+    [0.9, 0.5]
     """
+    check_min_weight(min_weight)
+    if columns is not None and not hasattr(graph, "iloc"):
+        raise ValueError(f"columns picks from a DataFrame, and this is a {type(graph).__name__}.")
+    return at_least(_converted(graph, min_weight, columns), min_weight)
+
+
+def check_min_weight(min_weight: Any) -> None:
+    if min_weight is not None and (not isinstance(min_weight, Real) or min_weight != min_weight):
+        raise ValueError(f"min_weight must be a number, not {min_weight!r}.")
+
+
+def at_least(graph: Graph, min_weight: float | None) -> Graph:
+    """The graph without its edges of a lower weight."""
+    if min_weight is None or not graph.n_edges:
+        return graph
+    if graph.weights is None:
+        raise ValueError(
+            "min_weight needs weights, and this graph has none. Call them 'weight', "
+            "or name their column with columns=(source, target, weight)."
+        )
+    kept = graph.restricted(np.ones(len(graph), bool), graph.weights >= min_weight)
+    notes = (*graph.notes, f"weights of at least {min_weight:g}")
+    return replace(graph, indptr=kept.indptr, indices=kept.indices, weights=kept.weights, notes=notes)
+
+
+def _converted(graph: Any, min_weight: float | None, columns: Any) -> Graph:
     if isinstance(graph, Graph):
         return graph
     if isinstance(graph, str | bytes | os.PathLike):
-        raise TypeError(
-            f"Expected a graph, not the path {graph!r}. Read the file first: cliquekit.read_graph(path)."
-        )
+        raise TypeError(f"Expected a graph, not the path {graph!r}. Read it first: read_graph(path).")
     # Kinds are told by their methods, so that no library is imported only to rule it out.
     if is_networkx(graph):
         return _from_networkx(graph)
-    if hasattr(graph, "columns") and hasattr(graph, "iloc"):
-        return _from_frame(graph)
     if hasattr(graph, "get_edgelist"):
         return _from_igraph(graph)
     if hasattr(graph, "tocoo"):
-        return _from_sparse(graph)
+        return from_sparse(graph, min_weight)
+    if hasattr(graph, "iloc") and graph.ndim == 1 and graph.index.nlevels == 2:  # weights by (u, v)
+        return _from_table(graph.rename("weight").reset_index(), (0, 1, 2), min_weight)
+    if hasattr(graph, "iloc") and graph.ndim == 2:
+        return _from_table(graph, columns, min_weight)
     if hasattr(graph, "__array__"):
-        return _from_array(np.asarray(graph))
-    if isinstance(graph, Mapping) and not hasattr(graph, "data"):  # networkx's edge views are mappings too
-        return _from_mapping(graph)
+        return _from_array(graph.filled(0) if hasattr(graph, "filled") else np.asarray(graph), min_weight)
+    if isinstance(graph, Mapping):
+        is_edge_view = callable(getattr(graph, "data", None))  # A multigraph's would yield keys, not weights.
+        return _from_rows(list(graph.data()), min_weight) if is_edge_view else _from_dict(graph, min_weight)  # type: ignore[attr-defined]
     if isinstance(graph, Iterable):
-        return _from_rows(list(graph))
+        return _from_rows(list(graph), min_weight)
     raise TypeError(
         f"Cannot make a graph of {type(graph).__name__!r}. Pass a networkx or igraph graph, an adjacency "
         "matrix, a DataFrame of edges or pairs of vertices."
@@ -63,57 +108,20 @@ def is_networkx(graph: Any) -> bool:
     return hasattr(graph, "is_multigraph") and hasattr(graph, "adjacency")
 
 
-def from_columns(sources: Any, targets: Any, notes: tuple[str, ...] = ()) -> Graph:
-    return Graph.from_numbers(*number_labels(sources, targets), notes)
+def _from_table(table: Any, columns: Any, min_weight: float | None) -> Graph:
+    import pandas as pd
 
+    from cliquekit.core.frames import from_frame
 
-def from_named_vertices(
-    names: list[Any], sources: np.ndarray, targets: np.ndarray, notes: tuple[str, ...]
-) -> Graph:
-    """Build from edges given as positions in `names`, which are in any order."""
-    labels, rank, _ = number_labels(names, names)
-    if len(labels) < len(names):
-        repeated = labels[np.bincount(rank).argmax()]
-        raise ValueError(f"Several vertices are named {repeated!r}. Give each its own name.")
-    return Graph.from_numbers(labels, rank[sources], rank[targets], notes)
-
-
-def from_entries(names: list[Any] | int, rows: np.ndarray, columns: np.ndarray, values: np.ndarray) -> Graph:
-    """Build from the nonzero entries of an adjacency matrix, whose vertices are named or only counted."""
-    if values.dtype.kind in "fc" and np.isnan(values).any():
-        raise ValueError("The adjacency matrix holds NaN. Put 0 where there is no edge.")
-    if isinstance(names, int):
-        graph = Graph.from_numbers(np.arange(names), rows, columns)
-    else:
-        graph = from_named_vertices(names, rows, columns, ())
-    # An edge's mirror entry is no repeat. Entries all on one side of the diagonal have no direction either.
-    directed = graph.dropped_repeats != graph.n_edges and (rows < columns).any() and (rows > columns).any()
-    notes = ("read as an adjacency matrix", *dropped(directed, (values != 1).any()))
-    return replace(graph, dropped_repeats=0, notes=notes)
-
-
-def require_vertices(n: int, what: str) -> None:
-    """Refuse a number of vertices that is merely claimed, before any room is made for them."""
-    require_memory(n * BYTES_PER_VERTEX, f"The {n:,} vertices of {what}", "List the edges instead.")
-
-
-def resembles_adjacency(square: np.ndarray) -> bool:
-    """Whether a square of numbers is a matrix, though it is small enough to be edges with weights."""
-    return bool(not square.diagonal().any() or np.isin(square, (0, 1)).all() or (square == square.T).all())
-
-
-def dropped(directed: Any, weighted: Any) -> tuple[str, ...]:
-    return ("directions dropped",) * bool(directed) + ("weights dropped",) * bool(weighted)
+    return from_frame(pd.DataFrame(table), columns, min_weight)
 
 
 def _from_networkx(graph: Any) -> Graph:
-    simple, _ = join_networkx([graph])
-    if not graph.is_multigraph():
-        return simple
-    import networkx as nx
-
-    loops = nx.number_of_selfloops(graph)
-    return replace(simple, dropped_loops=loops, dropped_repeats=graph.size() - loops - simple.n_edges)
+    simple = join_networkx([graph])[0]
+    if graph.is_multigraph() and simple.weights is None:
+        loops = sum(len(row[vertex]) for vertex, row in graph.adjacency() if vertex in row)
+        simple = replace(simple, dropped_loops=loops, dropped_repeats=graph.size() - loops - simple.n_edges)
+    return replace(simple, origin=graph)
 
 
 def join_networkx(graphs: list[Any]) -> tuple[Graph, list[int]]:
@@ -122,76 +130,84 @@ def join_networkx(graphs: list[Any]) -> tuple[Graph, list[int]]:
     All the iterating over vertices and edges happens inside `chain`, `map` and numpy.
     """
     adjacencies = [graph._adj for graph in graphs]  # The public view would wrap each row in an object.
-    sizes = list(map(len, adjacencies))
-    vertices = list(flatten(adjacencies))
     rows = list(flatten([adjacency.values() for adjacency in adjacencies]))
     degrees = np.fromiter(map(len, rows), np.int64, len(rows))
-    numbered = None
-    if set(map(type, vertices)) <= {int, np.int64, np.int32}:
-        with suppress(OverflowError, TypeError):  # Negative and huge labels go the general way.
-            labels = np.fromiter(vertices, np.int64, len(vertices))
-            ends = np.frombuffer(arrays.array("Q", list(flatten(rows))), np.int64)  # quicker than fromiter
-            numbered = number_within_graphs(labels, sizes, degrees, ends)
-    labels, sources, targets = numbered or _number_by_dict(adjacencies, degrees)
+    labels, vertices, targets = _number_integers(adjacencies, rows) or _number_by_dict(adjacencies)
+    sources, weights = vertices.repeat(degrees), None
+    values = methodcaller("values")
+    attributes: Iterable[Any] = flatten(map(dict.values if set(map(type, rows)) == {dict} else values, rows))
+    if any(attributes):
+        attributes = list(flatten(map(values, rows)))
+        if graphs[0].is_multigraph():
+            parallel = list(map(len, attributes))
+            sources, targets = sources.repeat(parallel), targets.repeat(parallel)
+            attributes = flatten(map(values, attributes))
+        weights = _weights([each.get("weight") for each in attributes])
     directed = graphs[0].is_directed()
-    if not directed:
-        once = (sources <= targets).nonzero()[0]
-        sources, targets = sources.take(once), targets.take(once)
-    attributes: Any = next(iter(next(filter(None, rows), {None: {}}).values()))  # those of the first edge
-    if graphs[0].is_multigraph():
-        attributes = next(iter(attributes.values()), {})
-    return Graph.from_numbers(labels, sources, targets, dropped(directed, "weight" in attributes)), sizes
+    once = slice(None) if directed else np.flatnonzero(sources <= targets)
+    notes, weights = ("directions dropped",) * directed, None if weights is None else weights[once]
+    return Graph.from_numbers(labels, sources[once], targets[once], notes, weights), [*map(len, adjacencies)]
 
 
-def _number_by_dict(adjacencies: list[Any], degrees: np.ndarray) -> Numbered:
+def _number_integers(adjacencies: list[Any], rows: list[Any]) -> Numbered | None:
+    """As `_number_by_dict`, through a table with a stretch for each graph. None unless the labels fit one."""
+    vertices, sizes = list(flatten(adjacencies)), list(map(len, adjacencies))
+    if not set(map(type, vertices)) <= {int, np.int64, np.int32}:
+        return None
+    with suppress(OverflowError, TypeError):  # from a negative or a huge label
+        labels, ends = (np.frombuffer(arrays.array("Q", x), np.int64) for x in (vertices, [*flatten(rows)]))
+        span = int(labels.max(initial=0)) + 1
+        if labels.min(initial=0) >= 0 and span * len(sizes) <= 4 * (len(labels) + len(ends)) + 100_000:
+            shift = span * np.arange(len(sizes)).repeat(sizes)
+            order, rank = (labels + shift).argsort(kind="stable"), np.empty(span * len(sizes), np.int32)
+            rank[(labels + shift)[order]] = np.arange(len(order))
+            ends = ends + shift.repeat(list(map(len, rows))) if len(sizes) > 1 else ends
+            return labels[order], rank[labels + shift], rank[ends]
+    return None
+
+
+def _number_by_dict(adjacencies: list[Any]) -> Numbered:
+    """The graphs' sorted labels end to end, and the place there of each vertex and of each neighbour."""
     parts, tails, heads, first = [sort_labels(adjacency) for adjacency in adjacencies], [], [], 0
     for adjacency, part in zip(adjacencies, parts, strict=True):
         number = dict(zip(part.tolist(), count(first), strict=False)).__getitem__
         tails.append(map(number, adjacency))
         heads.append(map(number, flatten(adjacency.values())))
         first += len(part)
-    sources = np.fromiter(flatten(tails), np.int32, first).repeat(degrees)
-    return np.concatenate(parts), sources, np.fromiter(flatten(heads), np.int32, len(sources))
+    return np.concatenate(parts), np.fromiter(flatten(tails), np.int32), np.fromiter(flatten(heads), np.int32)
+
+
+def _weights(values: list[Any]) -> np.ndarray | None:
+    """Edges' weights. One that is missing is 1, as in networkx. None if no edge has a number for one."""
+    with suppress(TypeError, ValueError):
+        weights = np.array(values, float)
+        if weights.ndim == 1 and not np.isnan(weights).all():
+            return np.where(np.isnan(weights), 1, weights)
+    return None
 
 
 def _from_igraph(graph: Any) -> Graph:
     ends = np.fromiter(flatten(graph.get_edgelist()), np.int32, 2 * graph.ecount())
-    notes = dropped(graph.is_directed(), graph.is_weighted())
-    for attribute in ("name", "_nx_name"):
-        if attribute in graph.vs.attributes():
-            return from_named_vertices(graph.vs[attribute], ends[::2], ends[1::2], notes)
-    return Graph.from_numbers(np.arange(graph.vcount()), ends[::2], ends[1::2], notes)
+    names = (graph.vs[each] for each in ("name", "_nx_name") if each in graph.vs.attributes())
+    labels, rank = distinct_labels(next(names, np.arange(graph.vcount())))
+    notes = ("directions dropped",) * graph.is_directed()
+    weights = _weights(graph.es["weight"]) if graph.is_weighted() else None
+    return Graph.from_numbers(labels, rank[ends[::2]], rank[ends[1::2]], notes, weights)
 
 
-def _from_sparse(matrix: Any) -> Graph:
-    if matrix.ndim != 2 or matrix.shape[0] != matrix.shape[1]:
-        raise ValueError(f"An adjacency matrix must be square, and this one has shape {matrix.shape}.")
-    require_vertices(matrix.shape[0], "this matrix")
-    summed = matrix.tocsr()
-    if not summed.has_canonical_format:
-        summed = summed.copy()
-        summed.sum_duplicates()
-    entries = summed.tocoo(copy=False)
-    kept = slice(None) if entries.data.all() else entries.data != 0
-    return from_entries(int(matrix.shape[0]), entries.row[kept], entries.col[kept], entries.data[kept])
-
-
-def _from_dense(matrix: np.ndarray, names: list[Any] | None = None) -> Graph:
-    rows, columns = matrix.nonzero()
-    return from_entries(names or len(matrix), rows, columns, matrix[rows, columns])
-
-
-def _from_array(array: np.ndarray) -> Graph:
+def _from_array(array: np.ndarray, min_weight: float | None) -> Graph:
     if array.ndim == 1 and (array.dtype == object or array.dtype.names or not len(array)):
-        return _from_rows(array.tolist())
+        return _from_rows(array.tolist(), min_weight)
     if array.ndim == 2 and len(array) == array.shape[1] and array.dtype.kind in "biuf" and _is_matrix(array):
-        return _from_dense(array)
-    if array.ndim == 2 and array.shape[1] == 2:
-        return from_columns(array[:, 0], array[:, 1])
-    advice = "array.T" if array.shape[:1] == (2,) else "its two columns of vertices, such as array[:, :2]"
+        return from_dense(array, min_weight)
+    if array.ndim == 2 and 2 in array.shape and array.shape != (2, 3):  # That could be two weighted edges.
+        ends = array.T if array.shape[1] == 2 else array
+        if ends.shape[1] < 3 or not (np.isin(ends[:, :3], (0, 1)).all() and np.isin(ends, (0, 1)).all()):
+            return Graph.from_numbers(*number_labels(*ends))
     raise ValueError(
-        f"An array of shape {array.shape} is neither (m, 2) edges nor clearly an adjacency matrix. "
-        f"If it lists edges, pass {advice}; if it is a matrix, pass scipy.sparse.csr_array(array)."
+        f"An array of shape {array.shape} is not clearly edges or an adjacency matrix. If it lists edges, "
+        "pass their two ends as columns, such as array[:, :2] or array.T; if it is a matrix, pass "
+        "scipy.sparse.csr_array(array); if it is members by groups, pass a DataFrame of it to from_groups."
     )
 
 
@@ -199,7 +215,7 @@ def _is_matrix(square: np.ndarray) -> bool:
     if len(square) != 2:
         return len(square) != 3 or resembles_adjacency(square)
     binary, hollow = np.isin(square, (0, 1)).all(), not square.diagonal().any()
-    mirrored = hollow and square[0, 1] == square[1, 0]
+    mirrored = square[0, 1] == square[1, 0] and (hollow or (square.diagonal() == 1).all())
     if square.dtype == bool or (hollow and binary) or (mirrored and square.dtype.kind == "f"):
         return True
     if binary or mirrored:
@@ -210,61 +226,72 @@ def _is_matrix(square: np.ndarray) -> bool:
     return False
 
 
-def _from_rows(rows: list[Any]) -> Graph:
+def _from_rows(rows: list[Any], min_weight: float | None) -> Graph:
     kinds = set(map(type, rows))
+    if kinds == {dict}:
+        return _from_table(rows, None, min_weight)
     for kind in kinds:
-        if issubclass(kind, str | bytes | Mapping) or not hasattr(kind, "__len__") or hasattr(kind, "edges"):
+        if (
+            issubclass(kind, str | bytes | Mapping | Graph)
+            or not hasattr(kind, "__len__")
+            or is_networkx(kind)
+        ):
             row = next(row for row in rows if type(row) is kind)
             raise TypeError(f"Each edge must be a pair of vertices, such as (1, 2), not {row!r:.80}.")
-    if not kinds <= {tuple, list}:
-        rows = list(map(tuple, rows))
-    widths = set(map(len, rows))
-    if widths == {len(rows)} and (len(rows) != 2 or kinds == {list}):
-        numeric = all(issubclass(kind, int | float | np.number) for kind in set(map(type, chain(*rows))))
+    widths, unordered = set(map(len, rows)), any(issubclass(kind, Set) for kind in kinds)
+    tuples = all(issubclass(kind, tuple) for kind in kinds)
+    rows = rows if kinds <= {tuple, list} else list(map(tuple, rows))
+    if widths == {len(rows)} and not unordered and not (tuples and len(rows) < 4):
+        numeric = all(issubclass(kind, Real | np.bool_) for kind in set(map(type, flatten(rows))))
         if numeric and _is_matrix(np.array(rows)):
-            return _from_dense(np.array(rows))
-    if not widths <= {2, 3}:
-        row = next(row for row in rows if len(row) not in (2, 3))
-        raise ValueError(f"Each edge must be two vertices and at most a weight, not {row!r:.80}.")
-    columns: list[Any] = [list(map(itemgetter(end), rows)) for end in (0, 1)]
-    if len(rows) > 100 and set(map(type, chain(*columns))) == {int}:
-        columns = [ends if (ends := np.array(column)).dtype.kind == "i" else column for column in columns]
-    return from_columns(columns[0], columns[1], dropped(False, 3 in widths))
+            return from_dense(np.array(rows), min_weight)
+    if not widths <= ({2} if unordered else {2, 3}) or (widths == {3} and len(rows) == 2 and not tuples):
+        raise ValueError(
+            f"Each edge must be a tuple of two vertices and at most a weight, not {max(rows, key=len)!r:.80} "
+            f"or {min(rows, key=len)!r:.80}. For a row of sources and one of targets, pass zip(*rows). "
+            + OR_GROUPS
+        )
+    ends: list[Any] = [list(map(itemgetter(end), rows)) for end in (0, 1)]
+    if len(rows) > 100 and set(map(type, flatten(ends))) == {int}:
+        ends = [array if (array := np.array(column)).dtype.kind == "i" else column for column in ends]
+    weights = _weights_of_triples(rows, widths == {3} or tuples) if 3 in widths else None
+    return Graph.from_numbers(*number_labels(*ends), weights=weights)
 
 
-def _from_mapping(neighbours: Mapping[Any, Any]) -> Graph:
+def _weights_of_triples(rows: list[Any], may_be_edges: bool) -> np.ndarray | None:
+    thirds = [row[2] if len(row) == 3 else None for row in rows]
+    thirds = [third.get("weight") if isinstance(third, Mapping) else third for third in thirds]
+    if not may_be_edges or any(isinstance(third, str | tuple) for third in thirds):
+        raise ValueError(
+            f"The third item of {max(rows, key=len)!r:.80} could be a weight or a vertex. {OR_GROUPS} "
+            "If they are edges, pass tuples, of which any third item is a number."
+        )
+    weights = _weights(thirds)
+    zeros = {tuple(row[:2]) for row, third in zip(rows, thirds, strict=True) if third == 0}
+    if zeros and zeros.issuperset(tuple(row[:2]) for row in rows):
+        raise ValueError("Every pair has the third item 0, as the keys of a multigraph do. Pass pairs.")
+    return weights
+
+
+def _from_dict(given: Mapping[Any, Any], min_weight: float | None) -> Graph:
     import networkx as nx
 
-    if any(isinstance(row, str) or not isinstance(row, Iterable) for row in neighbours.values()):
+    from cliquekit.core.columns import named_ends, paired_ends
+
+    keys, rows = list(given), list(given.values())
+    if any(isinstance(row, str) or not isinstance(row, Iterable) for row in rows):
         raise TypeError(
-            "A dict must give each vertex a list of neighbours. For {edge: weight}, pass list(edges)."
+            "A dict must give each vertex a list of neighbours. For {edge: weight}, pass triples."
         )
-    if {"source", "target"} <= neighbours.keys() and len(neighbours) <= 4:
-        raise TypeError("This dict looks like the columns of a table. Pass pandas.DataFrame(columns).")
-    return _from_networkx(nx.from_dict_of_lists(neighbours))
-
-
-def _from_frame(frame: Any) -> Graph:
-    names = frame.columns.tolist()
-    if len(names) == len(frame) + 1 and set(map(str, frame.iloc[:, 0])) == set(map(str, names[1:])):
-        frame, names = frame.set_index(names[0]), names[1:]  # a matrix whose row names were read as a column
-    if len(names) == len(frame) and all(kind.kind in "biuf" for kind in frame.dtypes):
-        matrix, row_names = frame.to_numpy(float, na_value=np.nan), list(map(str, frame.index))
-        numbered = row_names == list(map(str, range(len(frame))))
-        if not numbered and set(row_names) == set(map(str, names)):
-            order = frame.columns.map(str).get_indexer_for(row_names)
-            return _from_dense(np.nan_to_num(matrix[:, order]), frame.index.tolist())
-        if names == list(range(len(frame))):
-            return _from_array(frame.to_numpy())
-        if len(names) > 2 and not vertex_columns(names) and resembles_adjacency(np.nan_to_num(matrix)):
-            return _from_dense(np.nan_to_num(matrix), names)
-    ends = vertex_columns(names)
-    if ends is None:
-        guess = [names[at] for at in unclaimed_columns(names)[:2]]
-        raise ValueError(
-            f"Cannot tell which two of the columns {names!r:.200} hold the vertices. "
-            f"Name them source and target, or pass only those two, such as frame[{guess}]."
-        )
-    others = ", ".join(str(name) for at, name in enumerate(names) if at not in ends)
-    notes = (f"columns dropped: {others}",) if others else ()
-    return from_columns(frame.iloc[:, ends[0]], frame.iloc[:, ends[1]], notes)
+    # The keys of a table's columns are no vertices, so they do not come again in its cells.
+    tabular = 1 < len(keys) < 20 and (named_ends(keys) or paired_ends(keys)) and all(map(len, rows))
+    if tabular and len(set(map(len, rows))) == 1 and not any(key in given for key in flatten(rows)):
+        return _from_table(given, None, min_weight)
+    if rows and all(isinstance(row, Mapping) for row in rows):
+        if all(row.keys() == given.keys() for row in rows) and not isinstance(rows[0][keys[0]], Mapping):
+            return from_dense(np.array([[row[key] for key in keys] for row in rows], float), min_weight, keys)
+        triples = [(u, v, weight) for u, row in given.items() for v, weight in row.items()]
+        network = nx.DiGraph([(u, v, w if isinstance(w, Mapping) else {"weight": w}) for u, v, w in triples])
+        network.add_nodes_from(keys)
+        return replace(_from_networkx(network), notes=(), dropped_repeats=0)
+    return _from_networkx(nx.from_dict_of_lists(given))

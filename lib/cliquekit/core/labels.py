@@ -1,30 +1,27 @@
 """Users' vertex labels, to positions in one sorted array of them."""
 
-from collections.abc import Collection, Iterator
-from itertools import chain
+from collections.abc import Collection
+from concurrent.futures import ThreadPoolExecutor
 from numbers import Real
 from typing import Any
 
 import numpy as np
 
-from cliquekit.core.interning import PIECE, Interner
-from cliquekit.runtime.jit import kernel
+from cliquekit.runtime.workers import interruptibly
 
 Numbered = tuple[np.ndarray, np.ndarray, np.ndarray]
 
-FEW = 20_000  # Up to this many rows, a hash table of our own is not worth compiling.
-
 
 def number_labels(sources: Any, targets: Any) -> Numbered:
-    """The sorted labels of two columns, and each column as int32 positions in them, in its own row order.
+    """The sorted labels of two columns, and each column as positions in them, in its own row order.
 
     The columns are lists, numpy arrays or pandas Series.
 
     >>> [part.tolist() for part in number_labels(["b", "c"], ["a", "b"])]
     [['a', 'b', 'c'], [1, 2], [0, 1]]
     """
-    if len(sources) > FEW and _is_arrow_text(sources) and _is_arrow_text(targets):
-        return _number_by_hashing(sources, targets)
+    if len(sources) and _is_text(sources) and _is_text(targets):
+        return interruptibly(len(sources), _number_by_hashing, sources, targets)
     sources, targets = _plain(sources), _plain(targets)
     if len(sources) and all(_fits_int64(column) for column in (sources, targets)):
         return _number_integers(sources, targets)
@@ -32,9 +29,7 @@ def number_labels(sources: Any, targets: Any) -> Numbered:
     try:
         labels = sort_labels({*columns[0], *columns[1]})
     except TypeError as error:
-        raise TypeError(
-            f"A vertex label must be hashable, like a number, string or tuple: {error}."
-        ) from None
+        raise TypeError(f"A vertex label must be hashable, like a number or a string: {error}.") from None
     number = dict(zip(labels.tolist(), range(len(labels)), strict=True)).__getitem__
     first, second = (np.fromiter(map(number, column), np.int32, len(column)) for column in columns)
     return labels, first, second
@@ -72,9 +67,9 @@ def _sort_key(label: Any) -> tuple[Any, ...]:
     return (4, type(label).__name__, repr(label))
 
 
-def _is_arrow_text(column: Any) -> bool:
-    kind: Any = getattr(column, "dtype", None)
-    return getattr(kind, "storage", "") == "pyarrow" and kind.type is str and not column.hasnans
+def _is_text(column: Any) -> bool:
+    """Whether this is a Series of one of pandas's own types for text, with no gap."""
+    return hasattr(column, "hasnans") and column.dtype.type is str and not column.hasnans
 
 
 def _plain(column: Any) -> Any:
@@ -93,102 +88,27 @@ def _fits_int64(column: Any) -> bool:
 
 
 def _number_integers(sources: np.ndarray, targets: np.ndarray) -> Numbered:
-    least = min(int(sources.min()), int(targets.min()))
-    span = max(int(sources.max()), int(targets.max())) - least + 1
-    if span <= min(
-        4 * len(sources) + 50_000, 2**31 - 1
-    ):  # A table over the span costs no more than the rows.
-        first, second = np.empty((2, len(sources)), np.int32)
-        for column, offsets in ((sources, first), (targets, second)):
-            np.subtract(column, least, out=offsets, dtype=np.int64, casting="unsafe")
-        return _close_gaps(first, second, np.zeros(span, np.int32)) + least, first, second
-    sources, targets = (column.astype(np.int64, copy=False) for column in (sources, targets))
-    if len(sources) > FEW:
-        return _number_by_hashing(sources, targets)
-    labels, numbers = np.unique(np.concatenate([sources, targets]), return_inverse=True)
-    first, second = numbers.astype(np.int32).reshape(2, -1)
-    return labels, first, second
-
-
-@kernel
-def _close_gaps(first: np.ndarray, second: np.ndarray, rank: np.ndarray) -> np.ndarray:
-    """Replace each value by its rank among the values that occur, and return those. `rank` is zeroed room."""
-    for row in range(len(first)):
-        rank[first[row]] = 1
-        rank[second[row]] = 1
-    count = 0
-    for value in range(len(rank)):
-        count += rank[value]
-    values = np.empty(count, np.int64)
-    count = 0
-    for value in range(len(rank)):
-        if rank[value]:
-            values[count] = value
-            rank[value] = count
-            count += 1
-    if count < len(rank):
-        for row in range(len(first)):
-            first[row] = rank[first[row]]
-            second[row] = rank[second[row]]
-    return values
-
-
-def number_within_graphs(
-    labels: np.ndarray, sizes: list[int], degrees: np.ndarray, ends: np.ndarray
-) -> Numbered | None:
-    """Number the adjacency lists of graphs laid end to end, each with its own integer labels.
-
-    Vertex i has `labels[i]` and the next `degrees[i]` of `ends`. None if the labels are too scattered.
-    """
-    span = int(labels.max()) - int(labels.min()) + 1 if len(labels) else 0
-    if span > 4 * (len(labels) + len(ends)) + 50_000:
-        return None
-    keys = labels if len(sizes) == 1 else labels - labels[:1] + span * np.arange(len(sizes)).repeat(sizes)
-    order = keys.argsort(kind="stable")
-    rank = np.empty(len(order), np.int32)
-    rank[order] = np.arange(len(order))
-    return labels[order], *_look_up_ends(
-        labels, rank, np.array(sizes), degrees, ends, np.empty(span, np.int32)
-    )
-
-
-@kernel
-def _look_up_ends(
-    labels: np.ndarray,
-    rank: np.ndarray,
-    sizes: np.ndarray,
-    degrees: np.ndarray,
-    ends: np.ndarray,
-    table: np.ndarray,
-) -> tuple[np.ndarray, np.ndarray]:
-    """No two labels are as far apart as `table` is long, so any of them can serve as its origin."""
-    sources, targets = np.empty(len(ends), np.int32), np.empty(len(ends), np.int32)
-    first = arc = 0
-    for size in sizes:
-        for vertex in range(first, first + size):
-            table[labels[vertex] - labels[0]] = rank[vertex]  # A negative index counts from the end.
-        for vertex in range(first, first + size):
-            for _ in range(degrees[vertex]):
-                sources[arc], targets[arc] = rank[vertex], table[ends[arc] - labels[0]]
-                arc += 1
-        first += size
-    return sources, targets
+    end = int(max(sources.max(), targets.max())) + 1
+    if min(sources.min(), targets.min()) < 0 or end > 4 * len(sources) + 100_000:
+        return interruptibly(len(sources), _number_by_hashing, sources.astype(np.int64), targets)
+    occurs = np.zeros(end, bool)  # A table of all the values up to the largest costs no more than the rows.
+    occurs[sources] = occurs[targets] = True
+    labels, rank = np.flatnonzero(occurs), np.empty(end, np.int32)
+    rank[labels] = np.arange(len(labels))
+    return (labels, sources, targets) if len(labels) == end else (labels, rank[sources], rank[targets])
 
 
 def _number_by_hashing(sources: Any, targets: Any) -> Numbered:
-    """For two int64 arrays or two columns of Arrow strings. Working in pieces lets an interrupt through."""
-    interner, numbers, row = Interner(), np.empty(2 * len(sources), np.int32), 0
-    for piece in chain(_pieces(sources), _pieces(targets)):
-        numbers[row : row + len(piece)] = interner.add(piece)
-        row += len(piece)
-    return interner.sort(numbers), numbers[: len(sources)], numbers[len(sources) :]
-
-
-def _pieces(column: Any) -> Iterator[Any]:
-    if isinstance(column, np.ndarray):
-        return (column[row : row + PIECE].copy() for row in range(0, len(column), PIECE))
     import pyarrow as pa
+    import pyarrow.compute as pc
 
-    chunks = pa.chunked_array(column).chunks
-    pieces = (chunk[row : row + PIECE] for chunk in chunks for row in range(0, len(chunk), PIECE))
-    return (pa.concat_arrays([piece]).cast(pa.string()) for piece in pieces)  # The copy's offsets start at 0.
+    kind = pa.dictionary(pa.int32(), pa.int64() if isinstance(sources, np.ndarray) else pa.large_string())
+
+    def encode(column: Any) -> Any:
+        return pa.table({"end": column})["end"].dictionary_encode().combine_chunks().cast(kind)
+
+    with ThreadPoolExecutor(2) as pool:
+        encoded = pa.concat_arrays(list(pool.map(encode, (sources, targets))))
+    order = pc.sort_indices(encoded.dictionary).to_numpy()
+    numbers = np.argsort(order).astype(np.int32)[encoded.indices.to_numpy()]
+    return np.asarray(encoded.dictionary.take(order)), numbers[: len(sources)], numbers[len(sources) :]

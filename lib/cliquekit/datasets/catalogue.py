@@ -6,7 +6,9 @@ from pathlib import Path
 from typing import Any
 
 from cliquekit.datasets import parsers
-from cliquekit.reading import read_collection, read_events, read_graph
+from cliquekit.reading.collections import read_collection
+from cliquekit.reading.events import read_events
+from cliquekit.reading.graphs import read_graph
 
 SNAP = "https://snap.stanford.edu/data/"
 TUDATASET = "https://www.chrsmrrs.com/graphkerneldatasets/"

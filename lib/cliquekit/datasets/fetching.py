@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 import platformdirs
 
-from cliquekit.core.convert import number_labels
+from cliquekit.core.labels import number_labels
 from cliquekit.datasets.catalogue import DATASETS, Dataset
 from cliquekit.runtime.checks import one_of
 from cliquekit.runtime.jit import is_quiet

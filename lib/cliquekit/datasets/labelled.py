@@ -11,8 +11,8 @@ from cliquekit.core.convert import as_graph
 from cliquekit.core.graph import Graph
 from cliquekit.datasets import parsers
 from cliquekit.datasets.fetching import load
-from cliquekit.reading import read_graph
 from cliquekit.reading.files import PathLike
+from cliquekit.reading.graphs import read_graph
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -29,7 +29,7 @@ def karate() -> tuple[Graph, "pd.Series"]:
     import pandas as pd
 
     club = nx.karate_club_graph()
-    graph = replace(as_graph(club), notes=())
+    graph = as_graph(list(club.edges))
     return graph, pd.Series(dict(club.nodes(data="club")), graph.index, name="club")
 
 

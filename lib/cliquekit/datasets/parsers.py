@@ -10,12 +10,14 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from cliquekit.core.collection import Collection, as_collection
+from cliquekit.core.columns import find_columns
 from cliquekit.core.convert import as_graph
+from cliquekit.core.frames import numbered_ends
 from cliquekit.core.graph import Graph
-from cliquekit.reading import read_graph
-from cliquekit.reading.files import File, blamed_on, existing, files_within
-from cliquekit.reading.sources import Options, open_text
-from cliquekit.reading.tables import read_rows
+from cliquekit.reading.files import File, files_within, opened
+from cliquekit.reading.graphs import read_graph
+from cliquekit.reading.spelling import number_spelled
+from cliquekit.reading.tables import Options, read_table, text_of
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -40,11 +42,13 @@ def survivor(path: Path) -> tuple[Collection, np.ndarray]:
 
 def votes(path: Path) -> tuple[Collection, np.ndarray]:
     """A graph per show and season, and its show, from a table of show, season, voter and target."""
-    file, columns = existing(path), []
-    for names in (("show", "season"), ("voter", "target")):
-        with blamed_on(file.name):
-            rows = read_rows(open_text(file, Options(columns=names)), timed=False)
-        columns += [rows.labels[rows.sources].tolist(), rows.labels[rows.targets].tolist()]
+    options, columns = Options(columns=("show", "season", "voter", "target")), []
+    with opened(path) as file:
+        table = read_table(text_of(file, options), options)[0]
+        places = find_columns(options.columns, table, (4,), "")
+        for pair in (places[:2], places[2:]):
+            labels, *ends = numbered_ends(table, pair, number_spelled)
+            columns += [labels[end].tolist() for end in ends]
     seasons = defaultdict(list)
     for show, season, voter, target in zip(*columns, strict=True):
         seasons[string.capwords(str(show)), str(season)].append((voter, target))

@@ -1,6 +1,6 @@
 """How well two covers agree."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 import numpy as np
@@ -8,7 +8,8 @@ import pandas as pd
 from scipy.sparse import csr_array, hstack
 from scipy.special import entr
 
-from cliquekit.overlap.cover import Cover, add_up
+from cliquekit.core.groups import Groups, as_groups, is_several, membership_matrix
+from cliquekit.overlap.cover import Cover
 
 CELLS_PER_BATCH = 1_000_000
 
@@ -35,8 +36,8 @@ def cover_scores(found: Any, truth: Any, *, threshold: float = 0) -> pd.Series:
     if in_found and in_truth and in_found.isdisjoint(in_truth):
         one, other = next(iter(in_found)), next(iter(in_truth))
         raise ValueError(f"found and truth have no vertex in common: one has {one!r}, the other {other!r}.")
-    number = {vertex: position for position, vertex in enumerate(in_found | in_truth)}
-    x, y = _matrix(found, number), _matrix(truth, number)
+    vertices = list(in_found | in_truth)
+    x, y = membership_matrix(found, vertices), membership_matrix(truth, vertices)
     if x.shape[1] and y.shape[1]:
         nmi, nmi_lfk, f1 = _matches(x, y)
     else:
@@ -44,32 +45,15 @@ def cover_scores(found: Any, truth: Any, *, threshold: float = 0) -> pd.Series:
     return pd.Series({"nmi": nmi, "nmi_lfk": nmi_lfk, "omega": _omega(x, y), "f1": f1})
 
 
-def _read(name: str, cover: Any, threshold: float) -> tuple[set[Any], list[set[Any]]]:
-    """The vertices that a cover names, and its communities."""
+def _read(name: str, cover: Any, threshold: float) -> Groups:
     if isinstance(cover, Cover):
         return set(cover.graph.labels.tolist()), [members for members in cover.sets(threshold) if members]
-    if isinstance(cover, dict | pd.Series):
-        groups: dict[Any, set[Any]] = {}
-        for vertex, community in cover.items():
-            if isinstance(community, set | frozenset | list):
-                raise ValueError(
-                    f"{name} maps {vertex!r} to several values. Pass a list of sets of vertices."
-                )
-            if not pd.isna(community):
-                groups.setdefault(community, set()).add(vertex)
-        return set(cover.keys()), list(groups.values())
-    sets = []
-    for members in cover:
-        if isinstance(members, str) or not isinstance(members, Iterable):
-            raise ValueError(f"{name} must hold sets of vertices, not {members!r}.")
-        sets.append(set(members))
-    return set().union(*sets), [members for members in sets if members]
-
-
-def _matrix(sets: list[set[Any]], number: dict[Any, int]) -> csr_array:
-    rows = np.array([number[vertex] for members in sets for vertex in members], int)
-    columns = np.repeat(np.arange(len(sets)), [len(members) for members in sets])
-    return add_up(rows, columns, (len(number), len(sets)), 1)
+    if isinstance(cover, Mapping | pd.Series) and any(is_several(value) for _, value in cover.items()):
+        raise ValueError(
+            f"{name} could give the members of each community or the communities of each vertex. "
+            f"For the first, pass a list of sets; for the second, pandas.Series({name}).explode()."
+        )
+    return as_groups(cover, name, threshold)
 
 
 def _batches(rows: int, width: int) -> Iterator[slice]:

@@ -89,7 +89,7 @@ def spring_positions(graph: Any) -> dict[Any, np.ndarray]:
     """A force-directed layout that is the same on every call. Compute it once to redraw faster."""
     import networkx as nx
 
-    positions = nx.spring_layout(as_graph(graph).to_networkx(), iterations=100, seed=1)
+    positions = nx.spring_layout(as_graph(graph).to_networkx(), iterations=100, weight=None, seed=1)
     xy = np.array(list(positions.values())).reshape(-1, 2)
     gap = min(0.14, 0.85 / np.sqrt(len(xy) + 1))
     for _ in range(30):  # Springs leave a dense group so tight that its pies would overlap.

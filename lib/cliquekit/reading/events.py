@@ -1,42 +1,45 @@
-"""Edges with times. pandas is imported inside the functions, so that reading a graph does without it."""
+"""Edges with times, from a file or from memory."""
 
 import os
-from collections.abc import Iterable, Sequence
-from typing import TYPE_CHECKING, Any
+import re
+from collections.abc import Iterable
+from typing import Any
 
 import numpy as np
+import pandas as pd
 
-from cliquekit.core.columns import time_columns, vertex_columns
+from cliquekit.core import columns as naming
+from cliquekit.core.cells import CLOCK, DATE, UNIX_TIME, holds
 from cliquekit.core.convert import is_networkx
-from cliquekit.reading.files import PathLike, blamed_on, existing, single_file, suffix
-from cliquekit.reading.formats import graph_format
-from cliquekit.reading.parquet import PARQUET, read_parquet
-from cliquekit.reading.sources import Options, open_text
-from cliquekit.reading.tables import read_rows
-
-if TYPE_CHECKING:
-    import pandas as pd
-
-ROLES = ("source", "target", "time")
+from cliquekit.core.frames import Numbering, numbered_ends
+from cliquekit.core.labels import number_labels
+from cliquekit.reading.files import PathLike, opened, suffix
+from cliquekit.reading.formats import format_of
+from cliquekit.reading.spelling import speller
+from cliquekit.reading.tables import PARQUET, Options, read_parquet, read_table, text_of
+from cliquekit.reading.times import sortable_times
 
 
 def read_events(
-    path: PathLike,
-    *,
-    columns: Sequence[str | int] | None = None,
-    dayfirst: bool | None = None,
-    header: bool | None = None,
-    separator: str | None = None,
-    comments: bool | None = None,
-    sheet: str | int | None = None,
-    encoding: str = "utf-8",
-) -> "pd.DataFrame":
+    path: PathLike, *, dayfirst: bool | None = None, date_format: str | None = None, **options: Any
+) -> pd.DataFrame:
     """A table of timed edges as a DataFrame of source, target and time, with every row, in the file's order.
 
-    Times are numbers or dates; dates that name a zone are turned into UTC. `columns` picks the source, the
-    target and the time, and `dayfirst` settles dates like 01/02/2024. The other options are `read_graph`'s.
-    Only the three columns are kept in memory, and the time taken is linear in the size of the file.
+    Times are numbers or dates; dates that name a zone are turned into UTC. Time and memory are linear in the
+    size of the file.
 
+    Parameters
+    ----------
+    path : str or Path
+    dayfirst : bool, optional
+        Settles dates like 01/02/2024.
+    date_format : str, optional
+        Settles any other spelling, in the codes of `datetime.strptime`: "%y-%m-%d" for 24-01-31.
+    **options
+        Those of `read_graph`. Here `columns` is (source, target, time).
+
+    Examples
+    --------
     >>> file = getfixture("tmp_path") / "calls.csv"
     >>> _ = file.write_text("Date;From;To\\n31/01/2024;Ana;Bo\\n01/02/2024;Bo;Cy\\n")
     >>> read_events(file)
@@ -44,97 +47,81 @@ def read_events(
     0    Ana     Bo 2024-01-31
     1     Bo     Cy 2024-02-01
     """
-    import pandas as pd
-
-    from cliquekit.reading.times import sortable_times
-
-    options, file = Options(columns, header, separator, comments, sheet, encoding), existing(path)
-    with blamed_on(file.name):
-        file = single_file(file)
+    chosen = Options(**options)
+    with opened(path) as file:
         if suffix(file) in PARQUET:
-            return as_events(read_parquet(file, columns, ROLES), dayfirst=dayfirst)
-        text = open_text(file, options)
-        if found := graph_format(text):
-            raise ValueError(f"this is a {found[0]} file, and events are read from tables. Use read_graph.")
-        rows = read_rows(text, timed=True)
-        times = pd.Series(
-            rows.times, dtype=np.int64 if isinstance(rows.times, np.ndarray) else "string[pyarrow]"
-        )
-        labels = pd.Series(rows.labels).array
-        return _frame(
-            labels.take(rows.sources),
-            labels.take(rows.targets),
-            sortable_times(times, dayfirst, rows.where),
-        )
+            return _events(_table(read_parquet(file)), chosen.columns, number_labels, dayfirst, date_format)
+        if name := format_of(text := text_of(file, chosen)):
+            raise ValueError(f"this is a {name} file, and events are read from tables. Use read_graph.")
+        table = read_table(text, chosen)[0]
+        return _events(table, chosen.columns, speller(chosen.columns), dayfirst, date_format)
 
 
-def as_events(events: Any, *, dayfirst: bool | None = None) -> "pd.DataFrame":
-    """A DataFrame, an (m, 3) array or triples, as a DataFrame of source, target and a time that sorts.
-
-    Rows keep their order, and dates given as text are read as `read_events` reads them.
+def as_events(events: Any, *, dayfirst: bool | None = None) -> pd.DataFrame:
+    """A DataFrame, an (m, 3) array or triples, as `read_events` would give them from a file.
 
     >>> as_events([("a", "b", "2 Feb 2024"), ("b", "c", "2024-01-31")])["time"].argsort().tolist()
     [1, 0]
     """
-    import pandas as pd
-
-    from cliquekit.reading.times import sortable_times
-
     table = _table(events)
-    if isinstance(table.index, pd.DatetimeIndex) and table.shape[1] == 2:
-        table = table.assign(time=table.index)
-    names = table.columns.tolist()
-    ends, times = ((0, 1), [2]) if names == [0, 1, 2] else (vertex_columns(names), [])
-    if ends is None and len(names) == 3:
-        dated = [at for at, kind in enumerate(table.dtypes) if kind.kind == "M"]
-        ends = (0, 1) if dated == [2] else None
-    times = times or (time_columns(names, ends) if ends else [])
-    if ends is None or not times:
-        raise ValueError(
-            f"Cannot tell the source, target and time among the columns {names!r:.200}. "
-            "Give them those names."
+    in_order = naming.is_unnamed(table) and table.shape[1] == 3
+    return _events(table, (0, 1, 2) if in_order else None, number_labels, dayfirst, None)
+
+
+def _events(table: pd.DataFrame, columns: Any, number: Numbering, *spelling: Any) -> pd.DataFrame:
+    form = "(source, target, time)"
+    chosen = (
+        naming.vertex_columns(table) if columns is None else naming.find_columns(columns, table, (3,), form)
+    )
+    times = sortable_times(_time_column(table, chosen), *spelling)
+    labels, *ends = numbered_ends(table, chosen[:2], number)
+    sources, targets = (pd.Series(labels).array.take(end) for end in ends)
+    return pd.DataFrame({"source": sources, "target": targets, "time": times.array}, copy=False)
+
+
+def _time_column(table: pd.DataFrame, chosen: list[int]) -> pd.Series:
+    """The column of times, with a date's parts and its clock time joined if they stand apart."""
+    rest = {at: column for at, (_, column) in enumerate(table.items()) if at not in chosen[:2]}
+    names = {at: "" if naming.is_unnamed(table) else naming.plain(table.columns[at]) for at in rest}
+    clocks = [at for at in rest if holds(rest[at], CLOCK) and len(rest) > 1]
+    timed = {names[at]: at for at in rest if re.fullmatch(naming.TIME, names[at]) and at not in clocks}
+    if not chosen[2:] and set(timed) in ({"year", "month"}, {"year", "month", "day"}):
+        year, month, *day = (
+            rest[timed[part]].astype(str) for part in ("year", "month", "day") if part in timed
         )
-    sources, targets, *parts = (table.iloc[:, at].reset_index(drop=True) for at in (*ends, *times))
-    if len(parts) == 2:
-        if not parts[1].astype(str).str.match(r"\d\d?:\d\d").all():
-            raise ValueError(f"Both {names[times[0]]!r} and {names[times[1]]!r} could be the time. Drop one.")
-        parts = [parts[0].astype(str) + " " + parts[1].astype(str)]
-    if (missing := sources.isna() | targets.isna()).any():
-        raise ValueError(
-            f"row {table.index[missing.argmax()]}: a vertex is missing. Fill in or drop the row."
-        )
-    return _frame(sources, targets, sortable_times(parts[0], dayfirst, lambda row: f"row {table.index[row]}"))
+        times = year + "-" + month + "-" + (day[0] if day else "1")
+    else:
+        dated = [at for at in rest if holds(rest[at], DATE) or holds(rest[at], UNIX_TIME)]
+        plainest = [timed[name] for name in ("time", "timestamp") if name in timed]
+        found = chosen[2:] or plainest or [*timed.values()] or dated or [at for at in rest if not names[at]]
+        if len(found) != 1 and len(table):
+            raise ValueError(
+                f"cannot tell which of the columns {table.columns.tolist()!r:.200} holds the time. Call it "
+                "time, or for a file pass columns=(source, target, time), by name or by position from 0."
+            )
+        times = rest[found[0]] if found else pd.Series([], dtype=int)
+    if holds(times, DATE) and not holds(times, re.compile(r".*\d:\d")):
+        for at in clocks:  # more than one if blanks part a clock time from its AM or its zone
+            times = times.astype(str) + " " + rest[at].astype(str)
+    return times
 
 
-def _frame(*columns: Any) -> "pd.DataFrame":
-    import pandas as pd
-
-    return pd.DataFrame(dict(zip(ROLES, columns, strict=True)), copy=False)
-
-
-def _table(events: Any) -> "pd.DataFrame":
-    import pandas as pd
-
-    if isinstance(events, pd.DataFrame):
-        return events
+def _table(events: Any) -> pd.DataFrame:
     if isinstance(events, str | bytes | os.PathLike):
-        raise TypeError(
-            f"Expected events, not the path {events!r}. Read the file first: cliquekit.read_events(path)."
-        )
+        raise TypeError(f"Expected events, not the path {events!r}. Read it first: read_events(path).")
     if is_networkx(events):
         import networkx as nx
 
         return nx.to_pandas_edgelist(events)
-    if isinstance(events, dict) or (
-        isinstance(events, np.ndarray) and (events.ndim == 2 or events.dtype.names)
-    ):
-        return pd.DataFrame(events)
+    if isinstance(events, dict | pd.DataFrame | np.ndarray):
+        table = pd.DataFrame(events)
+        by_index = table.index.dtype.kind == "M" and "time" not in table
+        return table.assign(time=table.index) if by_index else table
     rows = list(events) if isinstance(events, Iterable) else [events]
-    if all(isinstance(row, dict) for row in rows) and rows:
+    if rows and all(isinstance(row, dict) for row in rows):
         return pd.DataFrame(rows)
     for row in rows:
         if isinstance(row, str) or not hasattr(row, "__len__") or len(row) != 3:
             raise ValueError(f"Each event must be (source, target, time), not {row!r:.80}.")
     # As objects, or one float among the labels would round the large integers beside it.
-    table = pd.DataFrame(list(map(tuple, rows)), columns=range(3), dtype=object)
-    return table.apply(lambda column: column.infer_objects() if len(set(map(type, column))) == 1 else column)
+    return pd.DataFrame(list(map(tuple, rows)), columns=range(3), dtype=object)

@@ -1,114 +1,197 @@
-"""GML, GraphML, GEXF, Pajek and Matrix Market, each known by how it begins."""
+"""GML, GraphML, GEXF, Pajek, Matrix Market and graph6, each to something that `as_graph` takes.
 
+networkx's readers stop at attributes that they do not know, and its Pajek reader loses edges, so those four
+formats are walked here. Only the vertices, their names, the edges and their weights have to make sense.
+"""
+
+import html
 import io
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any
+from xml.etree import ElementTree
 
+import networkx as nx
 import numpy as np
+from scipy.io import mminfo, mmread
+from scipy.sparse import coo_array
 
-from cliquekit.core.convert import as_graph, from_named_vertices, require_vertices
+from cliquekit.core.convert import as_graph
 from cliquekit.core.graph import Graph
-from cliquekit.reading.files import by_library
-from cliquekit.reading.pajek import read_pajek
-from cliquekit.reading.sources import Text
+from cliquekit.core.matrices import distinct_labels, from_entries, require_vertices
 from cliquekit.reading.spelling import as_integers
+from cliquekit.reading.text import split_rows, tidied
 from cliquekit.runtime.checks import require_memory
 
-FORMAT_SUFFIXES = (".gml", ".graphml", ".gexf", ".mtx", ".paj")
-TREE_GROWTH = 30  # networkx's parsers take about this many bytes for each byte of the file
-GML_OPENING = re.compile(rb"^[ \t]*graph\s*\[", re.M)
-OTHER_FORMATS = {
-    "a web page or other XML": rb"\A\s*<(\?xml|!doctype|html)",
-    "JSON": rb'\A\s*(\{\s*"|\[\s*[\[{])',
-    "a Graphviz file": rb"\A\s*(strict )?(di)?graph\b[^\n]{0,80}\s*\{",
-    "a DIMACS file": rb"^p (edge|col|sp|tw) +\d+ +\d+",
-    "a UCINET file": rb"\Adl\b[\s,]*n ?=",
-    "a GDF file": rb"\Anodedef>",
-    "a Git LFS pointer, not the data": rb"\Aversion https://git-lfs",
+Attributes = dict[str, Any]
+
+
+def read_gml(text: bytes, min_weight: float | None) -> Graph:
+    """GML is keys and values, where a value in brackets is a list of more of them."""
+    tokens = iter(re.findall(r'"[^"]*"|[\[\]]|[^\s\[\]]+', re.sub(r"(?m)^\s*#.*", "", text.decode())))
+    nested: list[list[tuple[str, Any]]] = [[]]
+    for key in tokens:
+        if key == "]" and len(nested) > 1:
+            nested.pop()
+        elif (value := next(tokens, "")) == "[":
+            nested.append([])
+            nested[-2].append((key.lower(), nested[-1]))
+        else:
+            nested[-1].append((key, html.unescape(value.strip('"'))))
+    if len(nested) > 1:
+        raise SyntaxError("a bracket in this GML is never closed")
+    graph = the_only([value for key, value in nested[0] if key == "graph"])
+    lists = [(key, dict(value)) for key, value in graph if isinstance(value, list)]
+    nodes, edges = ([values for key, values in lists if key == kind] for kind in ("node", "edge"))
+    return _assembled(nodes, edges, ("label", "name"), ("directed", "1") in graph)
+
+
+def read_xml(text: bytes, min_weight: float | None) -> Graph:
+    """GraphML and GEXF both have node and edge elements, and declare the names of attributes above them."""
+    root = ElementTree.fromstring(text.decode().lstrip())
+    graph = the_only(root.findall("{*}graph"))
+
+    def described(kind: str) -> Iterator[Attributes]:
+        declared = [*root.iterfind("{*}key"), *graph.iterfind(f"{{*}}attributes[@class='{kind}']/*")]
+        own = [key for key in declared if key.get("for") in (kind, "all", None)]
+        titles = {key.get("id"): key.get("attr.name") or key.get("title") or "label" for key in own}
+        for element in graph.iterfind(f".//{{*}}{kind}"):
+            values = {
+                data.get("key"): "".join(data.itertext()).strip() for data in element.findall("{*}data")
+            }
+            values |= {data.get("for"): data.get("value", "") for data in element.iterfind("{*}attvalues/*")}
+            yield {titles.get(key, str(key)): value for key, value in values.items()} | element.attrib
+
+    nodes, directed = list(described("node")), "directed" in graph.attrib.values()
+    # In GraphML the ids are the names, unless a program made them up.
+    numbered = all(re.fullmatch(r"n?\d+", node.get("id", "")) for node in nodes)
+    naming = ("label",) if root.tag.endswith("gexf") else ("name", "label", "shared name") * numbered
+    return _assembled(nodes, list(described("edge")), naming, directed)
+
+
+def the_only(graphs: list[Any]) -> Any:
+    if len(graphs) != 1:
+        raise ValueError(
+            f"it holds {len(graphs)} graphs or networks, not one. Save each in a file of its own."
+        )
+    return graphs[0]
+
+
+def _assembled(nodes: list[Attributes], edges: list[Attributes], naming: Any, directed: bool) -> Graph:
+    """Name the vertices by the first attribute that tells them all apart, or else by their ids."""
+    ends = [(str(edge.pop("source", "")), str(edge.pop("target", ""))) for edge in edges]
+    listed = {str(node.get("id", "")): node for node in nodes}
+    listed |= {end: {} for pair in ends for end in pair if end not in listed}
+    if "" in listed:
+        raise ValueError("a vertex or an end of an edge has an empty id. Fill it in, or delete that element.")
+    choices = [[str(node.get(key, "")) for node in listed.values()] for key in naming] + [list(listed)]
+    spelled = (each for names in choices for each in (as_integers(names), names))
+    name = dict(
+        zip(listed, next(each for each in spelled if len({*each} - {""}) == len(listed)), strict=True)
+    )
+    network = nx.MultiDiGraph() if directed else nx.MultiGraph()
+    network.add_nodes_from((name[vertex], _typed(node)) for vertex, node in listed.items())
+    network.add_edges_from((name[u], name[v], _typed(edge)) for (u, v), edge in zip(ends, edges, strict=True))
+    return as_graph(network)
+
+
+def _typed(attributes: Attributes) -> Attributes:
+    """The attributes that are single values, with numbers as numbers."""
+    typed: Attributes = {
+        key: value for key, value in attributes.items() if isinstance(value, str) and key != "id"
+    }
+    for key, value in list(typed.items()):
+        with suppress(ValueError):
+            number = int(value) if value.isdigit() else float(value)
+            typed["weight" if key == "Weight" else key] = value if re.match(r"0\d", value) else number
+    return typed
+
+
+def read_pajek(text: bytes, min_weight: float | None) -> Graph:
+    """Vertices carry their names if these tell them all apart, and otherwise their numbers from 1."""
+    text = re.sub(rb"(?m)^\s*%.*", b"", text)
+    parts = re.split(rb"(?im)^[ \t]*(?=\*(?:network|partition|vector|cluster|permutation)\b)", text)
+    network = the_only([part for part in parts if re.search(rb"(?im)^[ \t]*\*(edges|arcs|matrix)", part)])
+    section, count, first_mode, names, entries, matrix = "", 0, 0, {}, [], []
+    for _, (first, *rest) in split_rows(tidied(network, " "), " "):
+        try:
+            if first.startswith("*"):
+                section = first.lower()
+                if section == "*vertices":
+                    count, first_mode = int(rest[0]), int(rest[1]) if rest[1:] else 0
+            elif section == "*vertices":
+                names[int(first)] = "".join(rest[:1])
+            elif section == "*matrix":
+                matrix.append([float(cell) for cell in (first, *rest)])
+            elif section.endswith("list"):
+                entries += [(int(first), int(other), 1.0) for other in rest]
+            else:  # A third cell is a weight, unless it begins the edge's style.
+                weight = float(rest[1]) if rest[1:] and not rest[1][0].isalpha() else 1
+                entries.append((int(first), int(rest[0]), weight))
+        except (ValueError, IndexError):
+            raise ValueError(f"cannot read {' '.join([first, *rest])!r:.80} under {section}.") from None
+    require_vertices(count)
+    if matrix and {(len(matrix), len(row)) for row in matrix} != {(first_mode or count, count - first_mode)}:
+        raise ValueError(f"its *Matrix is not {first_mode or count:,} by {count - first_mode:,} numbers.")
+    entries += [(u + 1, first_mode + v + 1, matrix[u][v]) for u, v in np.argwhere(matrix).tolist()]
+    if strays := [entry[:2] for entry in entries if not 1 <= min(entry[:2]) <= max(entry[:2]) <= count]:
+        raise ValueError(f"the edge {strays[0]} has an end that is not a vertex from 1 to {count:,}.")
+    spelled = as_integers([names[vertex] for vertex in sorted(names)])
+    labels, rank = distinct_labels(spelled if len(set(spelled) - {""}) == count else np.arange(1, count + 1))
+    sources, targets, weights = np.reshape(entries, (-1, 3)).T
+    ends = rank[sources.astype(int) - 1], rank[targets.astype(int) - 1]
+    if matrix:
+        return from_entries(labels, *ends, weights, min_weight)
+    notes = ("directions dropped",) * bool(re.search(rb"(?im)^[ \t]*\*arcs.*\s+\d", network))
+    return Graph.from_numbers(labels, *ends, notes, weights if (weights != 1).any() else None)
+
+
+def read_matrix_market(text: bytes, min_weight: float | None) -> Graph:
+    source = b"%%" + text.strip().lstrip(b"%") + b"\n"  # Network Repository writes one percent sign.
+    rows, _, entries, *_ = mminfo(io.BytesIO(source))
+    require_memory(64 * entries, f"The {entries:,} entries that it claims", "An edge list takes less.")
+    graph = as_graph(coo_array(mmread(io.BytesIO(source))).real, min_weight)
+    return replace(graph, labels=np.arange(1, rows + 1))
+
+
+def read_graph6(text: bytes) -> list[nx.Graph]:
+    """A graph for each line, in graph6 or sparse6."""
+    try:
+        return [
+            (nx.from_sparse6_bytes if b":" in line else nx.from_graph6_bytes)(line) for line in text.split()
+        ]
+    except (nx.NetworkXError, IndexError) as error:
+        raise SyntaxError(error) from None
+
+
+# How each format begins, after any comments, and its reader.
+FORMATS: dict[str, tuple[bytes, Callable[[bytes, Any], Graph]]] = {
+    "Matrix Market": (rb"%+matrixmarket", read_matrix_market),
+    "Pajek": (rb"\*(vertices|network|partition|vector)", read_pajek),
+    "GML": (rb"((creator|version|comment)\s.*\s+)*+graph\s*\[", read_gml),
+    "GraphML": (rb"<(?s:.*?<)??graphml\b", read_xml),
+    "GEXF": (rb"<(?s:.*?<)??gexf\b", read_xml),
+}
+UNREAD = {
+    "a web page or other XML": rb"<(\?xml|!doctype|html)",
+    "JSON": rb'\{\s*"|\[\s*[\[{]',
+    "Graphviz, UCINET or GDF": rb"(strict )?(di)?graph\b.{0,80}\s*\{|dl\b[\s,]*n ?=|nodedef>",
+    "DIMACS": rb"(c\b.*\s+)*+p (edge|col|sp|tw) ",
+    "a Git LFS pointer": rb"version https://git-lfs",
 }
 
 
-def graph_format(text: Text) -> tuple[str, Callable[[Text], Graph]] | None:
-    """The name and the reader of the text's format, or None for a table."""
-    head = text.head[:20_000]
-    opening = re.sub(rb"(?m)^[ \t]*%.*", b"", head).lstrip()[:20].lower()
-    if head.lstrip().lower().startswith((b"%%matrixmarket", b"%matrixmarket")):
-        return "Matrix Market", _matrix_market
-    if opening.startswith((b"*vertices", b"*network")):
-        return "Pajek", lambda text: read_pajek(text.whole(8))
-    if b"graph" in head and GML_OPENING.search(head):
-        return "GML", _gml
-    if opening.startswith(b"<") and (root := re.search(rb"<(graphml|gexf)\b", head)):
-        return ("GraphML", _graphml) if root[1] == b"graphml" else ("GEXF", _gexf)
-    for name, pattern in OTHER_FORMATS.items():
-        if re.search(pattern, head[:4000], re.I | re.M):
-            raise ValueError(
-                f"this is {name}, which is not read. See docs/input.md for the formats that are."
-            )
+def format_of(text: bytes) -> str | None:
+    """The name of the format that a text is in, or None for a table."""
+    opening = re.sub(rb"(?i)\A(?:\s*+(?!%+matrixmarket)[#%].*)*+\s*", b"", text[:20_000], count=1)
+    for name, (begins, reader) in FORMATS.items():
+        if re.match(begins, opening, re.I):
+            growth = 3 if reader is read_matrix_market else 30  # bytes of memory for each of text
+            require_memory(growth * len(text), "Parsing this file", "An edge list takes far less.")
+            return name
+    for name, begins in UNREAD.items():
+        if re.match(begins, opening, re.I):
+            raise ValueError(f"this is {name}, which is not read. docs/input.md lists the formats that are.")
     return None
-
-
-def _named(graph: Any, attributes: tuple[str, ...]) -> Graph:
-    """Label the vertices by the first of these attributes that tells them all apart, or else by their ids."""
-    simple = as_graph(graph)
-    ids = simple.labels.tolist()
-    choices = [[graph.nodes[vertex].get(attribute) for vertex in ids] for attribute in attributes]
-    for names in (*choices, ids):
-        labels = as_integers(list(map(str, names)))
-        if None not in names and len(set(labels)) == len(ids):
-            named = from_named_vertices(labels, *simple.edge_numbers(), simple.notes)
-            return replace(named, dropped_loops=simple.dropped_loops, dropped_repeats=simple.dropped_repeats)
-    return simple
-
-
-def _gml(text: Text) -> Graph:
-    import networkx as nx
-
-    # networkx refuses a repeated edge unless the graph says that it may have them.
-    source = GML_OPENING.sub(b"graph [ multigraph 1 ", text.whole(TREE_GROWTH), count=1).decode()
-    with by_library("GML"):
-        return _named(nx.parse_gml(source, label=None), ("label", "name"))
-
-
-def _graphml(text: Text) -> Graph:
-    from networkx.readwrite.graphml import GraphMLReader
-
-    source = text.whole(TREE_GROWTH).decode()
-    source = source.replace("<graphml>", f'<graphml xmlns="{GraphMLReader.NS_GRAPHML}">', 1)
-    with by_library("GraphML"):
-        graphs = list(GraphMLReader(force_multigraph=True)(string=source.lstrip()))
-    if len(graphs) != 1:
-        raise ValueError(f"it holds {len(graphs)} graphs. Save each in a file of its own.")
-    generated = all(re.fullmatch(r"n\d+", vertex or "") for vertex in graphs[0])  # by igraph or yEd
-    return _named(graphs[0], ("name", "label") if generated else ())
-
-
-def _gexf(text: Text) -> Graph:
-    from networkx.readwrite.gexf import GEXFReader
-
-    source = text.whole(TREE_GROWTH).decode()
-    # The versions agree on nodes and edges, but networkx knows each by one spelling of its address.
-    source = re.sub(r'xmlns="[^"]*gexf\.net[^"]*"', 'xmlns="http://www.gexf.net/1.2draft"', source, count=1)
-    with by_library("GEXF"):
-        return _named(GEXFReader()(io.StringIO(source.lstrip())), ("label",))
-
-
-def _matrix_market(text: Text) -> Graph:
-    from scipy.io import mminfo, mmread
-
-    source = b"%%" + text.whole(3).strip().lstrip(b"%") + b"\n"  # Network Repository writes one percent sign.
-    with by_library("Matrix Market"):
-        rows, columns, entries, *_ = mminfo(io.BytesIO(source))
-    require_vertices(max(rows, columns), "this matrix")
-    if rows != columns:
-        raise ValueError(f"an adjacency matrix must be square, and this one is {rows:,} by {columns:,}.")
-    if entries > 2 * len(source):
-        raise ValueError(f"the header claims {entries:,} entries, more than the file has room for.")
-    require_memory(64 * entries, f"The {entries:,} entries of this matrix", "An edge list takes less.")
-    with by_library("Matrix Market"):
-        from scipy.sparse import coo_array
-
-        graph = as_graph(coo_array(mmread(io.BytesIO(source))))
-    return replace(graph, labels=np.arange(1, rows + 1), notes=graph.notes[1:])

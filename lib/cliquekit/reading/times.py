@@ -1,156 +1,108 @@
-"""Columns of times, to numbers or dates that sort in the order of time."""
+"""A column of times, to numbers or dates that sort in the order of time."""
 
 import datetime
 import re
 import warnings
-from collections.abc import Callable
 from contextlib import suppress
-from numbers import Real
 from typing import Any
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
 from dateutil import parser
-from pandas.tseries.api import guess_datetime_format
 
-from cliquekit.reading.layout import CLOCK
+from cliquekit.core.cells import TEXT, as_numbers, holds, require
 
-Where = Callable[[int], str]  # names a row, by its position, for a message
+NUMERAL = re.compile(r"(?!\d+\. ?\d\d?\. ?\d+$)[-+]?[\d.,' \xa0\u202f]*\d([eE][-+]?\d+)?$")
+# Numerals that would sort wrongly if they are dates: 11.2023, 2023.9 beside 2023.10, 01.02 and 01022024.
+MONTH_AND_YEAR = re.compile(r"(0?[1-9]|1[0-2])\.(19|20)\d\d$|(19|20)\d\d\.([1-9]|1[0-2])$|\d\d\.[01]\d$")
+CLOCK = (
+    r"(?i)[T, ]*(?P<hour>\d\d?):(?P<minute>\d\d)(?::(?P<second>\d\d(?:[.,]\d+)?))? ?(?P<half>[ap]m)? ?"
+    r"(?P<zone>(?:z|utc|gmt)? ?(?P<hours>[-+]\d\d?)?:?(?P<minutes>\d\d\b)?)"
+)
+THREE_NUMBERS = r"^(\d\d?)[-/.] ?(\d\d?)[-/.] ?(\d{4}|\d\d)$"
+YEAR_FIRST = "%y-%m-%d"
+OR_FORMAT = 'For a file, pass its spelling, such as date_format="%y-%m-%d"; in memory, use pandas.to_datetime'
 
-DAY_AND_MONTH = r"^(\d\d?)[-/.] ?(\d\d?)[-/.] ?(\d{4}|\d\d)\b,?"
-ZONE = r"(?i):\d\d(\.\d+)? ?([ap]m ?)?(z|utc|gmt|[-+]\d\d(:?\d\d)?)( ?[-+]\d\d?(:?\d\d)?)?( \d{4})?$"
-NUMERAL = re.compile(r"(?!\d\d?\. ?\d\d?\. ?\d\d|\d{4}\.\d\d?\.)[-+]?[\d.,' \xa0\u202f]*\d([eE][-+]?\d+)?")
-PIECE = 200_000  # rows between two chances for an interrupt
 
-
-def sortable_times(times: pd.Series, dayfirst: bool | None, where: Where) -> pd.Series:
+def sortable_times(times: pd.Series, dayfirst: bool | None, date_format: str | None) -> pd.Series:
     """Numbers stay numbers; dates become datetime64, in UTC if they name a zone."""
     if not isinstance(dayfirst, bool | None):
         raise ValueError(f"dayfirst must be True, False or None, not {dayfirst!r}.")
     if isinstance(times.dtype, pd.CategoricalDtype):
         times = times.cat.codes.where(times.notna()) if times.cat.ordered else times.astype(object)
-    if isinstance(times.dtype, pd.PeriodDtype):
-        times = times.dt.start_time
-    _require(times.notna(), times, where, "the time is missing. Fill in or delete the row")
+    times = times.dt.start_time if isinstance(times.dtype, pd.PeriodDtype) else times.infer_objects()
+    require(times.notna() & (times != ""), times, "the time is missing. Fill in or delete the row")
+    if date_format:
+        zoned = "%z" in date_format
+        dates = pd.to_datetime(times.astype(str), format=date_format, errors="coerce", utc=zoned)
+        require(dates.notna(), times, "{} does not fit date_format")
+        return dates
     if times.dtype.kind in "mM":
         return times.dt.tz_convert("UTC") if getattr(times.dtype, "tz", None) else times
-    if times.dtype == object and all(issubclass(kind, Real) for kind in set(map(type, times))):
-        times = pd.to_numeric(times)
-    if times.dtype.kind in "iuf" or times.empty:
-        numbers = pd.Series(times.to_numpy() if len(times) else np.empty(0, np.int64))
-        _require(np.isfinite(numbers), times, where, "{} is not a time")
-        return numbers
-    text = times.astype("string[pyarrow]").str.strip()
-    if (plain := _cast(text)) is not None:
-        return plain
-    return _numbers(text, where) if NUMERAL.fullmatch(text.iloc[0]) else _dates(text, dayfirst, where)
+    if times.dtype.kind not in "iuf" and len(times):
+        times = (times if times.dtype == TEXT else times.astype(str).astype(TEXT)).str.strip()
+        require(~times.str.match(r"\d\d?:[\d:]+$"), times, "{} is a clock time without a date. Join the two")
+        if not NUMERAL.match(times.iloc[0]):
+            return _dates(times, dayfirst)
+        doubtful = holds(times, MONTH_AND_YEAR) and times.str.match(r"0|.*\.(1\d|\d{4})$").any()
+        plain = ~times.str.match(r"0\d{5}(\d\d)?$") & (not doubtful)
+        require(plain, times, "{} could be a number or a date. " + OR_FORMAT)
+    numbers = as_numbers(times)
+    require(np.isfinite(numbers), times, "{} is not a number, as the other times are")
+    return pd.Series(numbers)
 
 
-def _cast(text: pd.Series) -> pd.Series | None:
-    """The usual times, fractional seconds and ISO 8601, which Arrow reads many times faster than the rest."""
-    dates = [pa.timestamp(unit, zone) for unit in ("us", "ns") for zone in (None, "UTC")]
-    for kind in (*dates, pa.float64()):
+def _dates(text: pd.Series, dayfirst: bool | None) -> pd.Series:
+    """Arrow reads ISO 8601. From other spellings the clock times are cut, which leaves few days to parse."""
+    for kind in (pa.timestamp(unit, zone) for unit in ("us", "ns") for zone in (None, "UTC")):
         with suppress(pa.ArrowInvalid):
-            pa.array(text.iloc[:1]).cast(kind)  # Failing on the whole column is slow.
-            times = pa.array(text).cast(kind).to_pandas()
-            if kind != pa.float64() or (1000 <= times.abs().max(skipna=False) < np.inf and (times % 1).any()):
-                return times
+            pa.array(text.iloc[:200]).cast(kind)  # To fail on the whole column would be slow.
+            return pa.array(text).cast(kind).to_pandas()
+    clock = text.str.extract(CLOCK).fillna("")
+    zoned = clock["zone"].str.strip() != ""
+    require(zoned == zoned.iloc[0], text, "only some times name a zone, so {} cannot be placed among them")
+    day_of, spelled = pd.factorize(text.str.replace(CLOCK, " ", n=1, regex=True).str.strip())
+    days = pd.to_datetime(list(map(_parse_day, _year_first(pd.Series(spelled, dtype=object), dayfirst))))
+    parts = (clock[part].str.replace(",", ".") for part in ("hour", "minute", "second", "hours", "minutes"))
+    hour, minute, second, hours, minutes = (np.nan_to_num(as_numbers(part)) for part in parts)
+    half = clock["half"].str.lower().to_numpy(str)
+    hour = np.where(half == "", hour, hour % 12 + 12 * (half == "pm"))
+    fault = f"cannot read {{}} as a date, with any zone like +01:00. {OR_FORMAT}"
+    require(days.notna()[day_of] & (hour <= 24) & (minute < 60) & (second < 61), text, fault)
+    seconds = 3600 * (hour - hours) + 60 * (minute - np.copysign(minutes, hours)) + second
+    dates = pd.Series(days.as_unit("us")[day_of] + np.round(seconds * 1e6).astype("m8[us]"))
+    return dates.dt.tz_localize("UTC") if zoned.iloc[0] else dates
+
+
+def _year_first(days: pd.Series, dayfirst: bool | None) -> pd.Series:
+    """Respell 31/01/2024, 1/31/24 and 24-01-31 as 2024-01-31, in the one order that fits the whole column."""
+    written = days[days.str.match(THREE_NUMBERS)]
+    if written.empty:
+        return days
+    orders = ["%d-%m-%Y"] if dayfirst or (dayfirst is None and "." in written.iloc[0]) else ["%m-%d-%Y"]
+    orders += ["%d-%m-%Y", YEAR_FIRST] * (dayfirst is None)
+    numbers, readings = written.str.replace(THREE_NUMBERS, r"\1-\2-\3", regex=True), {}
+    for order in orders:
+        long, short = (pd.to_datetime(numbers, format=f, errors="coerce") for f in (order, order.lower()))
+        if (dates := short.fillna(long)).notna().all():
+            readings[order] = dates
+    # With strokes or points the year is last by custom, unless the dates lie closer together otherwise.
+    closest = min(readings, key=lambda order: np.ptp(readings[order].to_numpy()), default=None)
+    if closest != YEAR_FIRST and "-" not in written.iloc[0]:
+        readings.pop(YEAR_FIRST, None)
+    if len({tuple(dates) for dates in readings.values()}) != 1:
+        fault = "fit more than one order" if readings else "do not all fit one order"
+        advice = f"Pass dayfirst=True or dayfirst=False. {OR_FORMAT}"
+        raise ValueError(f"the dates {written.tolist()[:4]} {fault} of day, month and year. {advice}.")
+    return readings.popitem()[1].dt.strftime("%Y-%m-%d").combine_first(days)
+
+
+def _parse_day(spelling: str) -> Any:
+    """A date, or None if the spelling lacks its year or its month, or has a zone that is not understood."""
+    with suppress(ValueError, OverflowError, Warning), warnings.catch_warnings(action="error"):
+        # What a spelling leaves out is taken from a default, so two defaults reveal it.
+        one, other = (parser.parse(spelling, default=datetime.datetime(2000 + 4 * n, n, 1)) for n in (1, 3))
+        swapped = re.match(r"\d{4}[-/.](1[3-9]|[2-9]\d)[-/.]", spelling)  # dateutil would read it as a day.
+        return one if one == other and not one.tzinfo and not swapped else None
     return None
-
-
-def _require(good: Any, times: pd.Series, where: Where, fault: str) -> None:
-    if not good.all():
-        row = int(np.argmin(np.asarray(good, bool)))
-        raise ValueError(f"{where(row)}: {fault.format(repr(str(times.iloc[row])[:80]))}.")
-
-
-def _numbers(text: pd.Series, where: Where) -> pd.Series:
-    """Either of point and comma may mark decimals and the other thousands, if the column shows which."""
-    bare, fits = text.str.replace("[' \xa0\u202f]", "", regex=True), {}
-    for point, group in (".,", ",."):
-        whole = rf"(\d*|[1-9]\d?\d?([{group}]\d\d\d)+)"
-        fits[point] = bare.str.fullmatch(rf"[-+]?{whole}([{point}]\d+)?([eE][-+]?\d+)?")
-    point = max(fits, key=lambda mark: fits[mark].sum())
-    numeric = fits[point] & bare.str.match(r"[-+]?[.,]?\d")
-    _require(numeric, text, where, "{} is not a number, as the other times are")
-    if fits[","].all() and fits["."].all():
-        # 1.250 beside 980 reads well both ways; beside 1 and 2, or only its like, it is surely a decimal.
-        marked = bare.str.contains("[.,]" if bare.str.fullmatch(r"\d{3}").any() else ",")
-        _require(~marked, text, where, "the mark in {} could be for decimals or thousands. Save it without")
-    plain = bare.str.replace("[+,]" if point == "." else "[+.]", "", regex=True).str.replace(",", ".")
-    kind = "int64" if plain.str.fullmatch(r"-?(\d{1,18}|[1-8]\d{18})").all() else "float64"
-    return plain.astype(f"{kind}[pyarrow]").astype(kind)
-
-
-def _dates(text: pd.Series, dayfirst: bool | None, where: Where) -> pd.Series:
-    if CLOCK.match(text.iloc[0]) and not re.search(r"\d{4}", text.iloc[0]):
-        raise ValueError(f"{where(0)}: {text.iloc[0]!r:.80} is a clock time without a date. Join the two.")
-    zoned = text.str.count(ZONE) > 0
-    fault = "only some times name a zone, so {} cannot be placed among them. Give all a zone, or none"
-    _require(zoned == zoned.iloc[0], text, where, fault)
-    spelled = _year_first(text, dayfirst, where)
-    dates = pd.concat([_parse(spelled.iloc[row : row + PIECE]) for row in range(0, len(text), PIECE)])
-    fault = "cannot read {} as a date. Write it like 2024-01-31 18:30, with any zone like +01:00"
-    _require(dates.notna(), text, where, fault)
-    return dates if zoned.iloc[0] else dates.dt.tz_localize(None)
-
-
-def _year_first(text: pd.Series, dayfirst: bool | None, where: Where) -> pd.Series:
-    """Respell 31/01/2024 and 01/31/2024 as 2024-01-31, by one rule for the whole column."""
-    numeric = text.str.count(DAY_AND_MONTH) > 0
-    if not numeric.any():
-        return text
-    if dayfirst is None:
-        parts = (text[numeric].str.replace(DAY_AND_MONTH + ".*", rf"\{at}", regex=True) for at in (1, 2))
-        first, second = (part.astype("int8[pyarrow]") for part in parts)
-        day_row, month_row = first.idxmax(), second.idxmax()
-        if first[day_row] > 12 and second[month_row] > 12:
-            raise ValueError(
-                f"{where(month_row)}: {text[month_row]!r} has the month first, but {text[day_row]!r} "
-                f"({where(day_row)}) has the day first. Write all dates one way."
-            )
-        dotted = text[numeric].str.match(r"\d+\.").all()  # Points go with the day first.
-        if max(first[day_row], second[month_row]) <= 12 and not dotted:
-            fault = "{} could have the day or the month first. Pass dayfirst=True or dayfirst=False"
-            _require((first == second).reindex(text.index, fill_value=True), text, where, fault)
-        dayfirst = bool(second[month_row] <= 12)
-    spelled = text.str.replace(DAY_AND_MONTH, r"\3-\2-\1" if dayfirst else r"\3-\1-\2", regex=True)
-    for years, century in ((r"^(69|[7-9]\d)-", r"19\1-"), (r"^(\d\d)-", r"20\1-")):  # as in POSIX
-        spelled = spelled.str.replace(years, century, regex=True)
-    return spelled
-
-
-def _parse(text: pd.Series) -> pd.Series:
-    """UTC dates, and NaT where there is none: by ISO 8601, then by the first's format, then one by one."""
-    dates = _to_utc(text.where(text.str.match(r"\d{4}")), "ISO8601")
-    rest = text[dates.isna()]
-    if len(rest) and _parse_one(rest.iloc[0]):
-        with warnings.catch_warnings(action="ignore"):
-            # Written as 1:05 AM, any hour lets pandas see the twelve-hour clock.
-            form = guess_datetime_format(re.sub(r"\b\d\d?(:[\d:]+ ?)[AP]M", r"01\1AM", rest.iloc[0])) or ""
-        if "%Y" in form and "%z" not in form.lower():
-            dates = dates.fillna(_to_utc(rest.where(rest.str.count(r"\d") > 0), form))  # pandas reads "now"
-            rest = text[dates.isna()]
-    known = {spelling: _parse_one(spelling) for spelling in rest.unique()}
-    return dates.fillna(_to_utc(rest.astype(object).map(known), None)) if known else dates
-
-
-def _to_utc(times: pd.Series, form: str | None) -> pd.Series:
-    return pd.to_datetime(times, format=form, utc=True, errors="coerce").dt.as_unit("us")
-
-
-def _parse_one(spelling: str) -> datetime.datetime | None:
-    if re.match(r"\d{4}[-/.](1[3-9]|[2-9]\d)[-/.]", spelling):  # dateutil would swap the day and the month.
-        return None
-    spelling = re.sub(r"(?i)(utc|gmt) ?(?=[-+]\d)", "", spelling)  # It also reads GMT+1 as an hour behind.
-    try:
-        with warnings.catch_warnings(action="error"):  # It only warns of a zone that it does not know.
-            # What a spelling leaves out is taken from a default, so two defaults reveal a missing year.
-            one, other = (
-                parser.parse(spelling, default=datetime.datetime(year, year - 1999, 1))
-                for year in (2000, 2004)
-            )
-    except (ValueError, OverflowError, Warning):
-        return None
-    return one if one == other else None

@@ -4,6 +4,7 @@ import math
 import os
 from decimal import Decimal
 from numbers import Integral, Real
+from typing import Any
 
 DEFAULT_MEMORY_GB = 4
 
@@ -22,7 +23,7 @@ def positive_number(name: str, value: object) -> float:
     return float(value)
 
 
-def one_of(name: str, value: str, choices: tuple[str, ...]) -> str:
+def one_of(name: str, value: Any, choices: tuple[Any, ...]) -> Any:
     """Return `value` if it is among `choices`, or raise an error that lists them."""
     if value not in choices:
         raise ValueError(f"{name} must be one of {', '.join(map(repr, choices))}, not {value!r}.")

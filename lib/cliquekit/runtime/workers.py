@@ -64,10 +64,10 @@ def worker_count(n_jobs: int | None) -> int:
 _cores = joblib.cpu_count()
 
 
-def progress_bar(total: int, label: str, delay: float = SECONDS_BEFORE_PROGRESS) -> Any:
+def progress_bar(total: int, label: str, delay: float = SECONDS_BEFORE_PROGRESS, items: Any = None) -> Any:
     from tqdm import tqdm
 
-    return tqdm(total=total, desc=label, delay=delay, leave=False, disable=is_quiet(), file=sys.stderr)
+    return tqdm(items, label, total, delay=delay, leave=False, disable=is_quiet(), file=sys.stderr)
 
 
 def share_work(
@@ -93,7 +93,7 @@ def share_work(
         # No counter is shared between machines, so deal the items out in turn, several hands per thread.
         hands = max(1, min(len(items), HANDS_PER_THREAD * sum(client.nthreads().values())))
         dealt = [(items[hand::hands].copy(), new_control()) for hand in range(hands)]
-        return _with_progress(run_on(client, task, dealt, shared), hands, label)
+        return progress_bar(hands, label, items=run_on(client, task, dealt, shared))
     if brief and (workers == 1 or len(items) < ITEMS_WORTH_A_THREAD):
         return [task(items, control, *shared)]
     pool, calls = ThreadPoolExecutor(workers, "cliquekit"), []
@@ -130,13 +130,8 @@ def map_tasks(
     """Yield `task(*each)` in order, from joblib's current backend (processes, unless the user chose one)."""
     workers = worker_count(n_jobs)
     if client := active_client():
-        return _with_progress(run_on(client, task, arguments), len(arguments), label)
-    run = joblib.Parallel(n_jobs=workers, return_as="generator")
-    return _with_progress(run(joblib.delayed(task)(*each) for each in arguments), len(arguments), label)
-
-
-def _with_progress(results: Iterable[Result], total: int, label: str) -> Iterator[Result]:
-    with progress_bar(total, label) as bar:
-        for result in results:
-            bar.update()
-            yield result
+        results = run_on(client, task, arguments)
+    else:
+        run = joblib.Parallel(n_jobs=workers, return_as="generator")
+        results = run(joblib.delayed(task)(*each) for each in arguments)
+    return iter(progress_bar(len(arguments), label, items=results))
