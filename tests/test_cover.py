@@ -47,7 +47,13 @@ def test_attributes_survive_gexf(karate):
     file = io.BytesIO()
     nx.write_gexf(karate.to_networkx(), file)
     graph = nx.read_gexf(io.BytesIO(file.getvalue()), node_type=int)
-    assert graph.nodes[8] == dict(club="Mr. Hi", community=0, share=0.8, communities="0 1", label="8")
+    assert graph.nodes[8] == {
+        "club": "Mr. Hi",
+        "community": 0,
+        "share": 0.8,
+        "communities": "0 1",
+        "label": "8",
+    }
     assert graph.edges[0, 1]["weight"] == 4
     assert (graph.nodes[9]["community"], graph.edges[0, 4]["community"]) == (-1, 2)
 
