@@ -6,33 +6,67 @@ project, after a whole notebook has succeeded, so experiments in JupyterLab neve
 
 import os
 import re
-import uuid
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+import shutil
+from collections.abc import Callable
 from decimal import Decimal
 from pathlib import Path
+from typing import Any
+from urllib.parse import quote
 
+import joblib
 import pandas as pd
+from IPython import get_ipython
 from IPython.display import display
 from matplotlib.figure import Figure
 from tabulate import tabulate
 
-from cliquekit.core.text import latex_text, markdown_text, spreadsheet_safe
+from cliquekit.compendium.parameters import ROOT, changed_settings, folder_for, located
+from cliquekit.core.text import latex_text, markdown_text, write_csv
 from cliquekit.plot.style import use_style
+from cliquekit.runtime.files import replacing
 
-ROOT = Path(__file__).resolve().parents[3]
+_lab_folder = ROOT / "build" / "lab"
 
 
-def start() -> None:
-    """Begin a notebook: one style for figures, and tables that are neither cut off nor read as formulas."""
+def start(notebook: str = "", parameters: dict[str, Any] | None = None) -> bool:
+    """Begin a notebook: check its parameters, and set one style for its figures and tables.
+
+    Parameters
+    ----------
+    notebook : str, optional
+        Its name in notebooks/parameters.toml.
+    parameters : dict, optional
+        Its `globals()`. A `scheduler` among them is connected to, and a `path` is made absolute.
+
+    Returns
+    -------
+    bool
+        Whether the settings are the published ones.
+    """
     import matplotlib.pyplot as plt
 
     plt.close(plt.figure())  # Jupyter's backend sets its own style when it loads, so load it first.
     use_style()
-    pd.options.display.max_rows = 120
-    pd.options.display.max_columns = 40
-    pd.options.display.max_colwidth = None
-    pd.options.display.html.use_mathjax = False
+    pd.options.display.max_rows, pd.options.display.max_columns = 120, 40
+    pd.options.display.max_colwidth, pd.options.display.html.use_mathjax = None, False
+    given = parameters or {}
+    changed = changed_settings(notebook, given)
+    if given.get("path"):
+        given["path"] = str(located(given["path"]))
+    elif changed:
+        say(f"These are not the published settings: {markdown_text(changed)}.", notice=True)
+    if "path" in given and (shell := get_ipython()):
+        shell.InteractiveTB.set_mode("Minimal")  # What is wrong with a file is said in the message.
+    global _lab_folder
+    _lab_folder = ROOT / "build" / "lab" / (folder_for(notebook, given["path"]) if "path" in given else "")
+    if "path" in given:
+        shutil.rmtree(_lab_folder, ignore_errors=True)  # An earlier run's files would pass for this one's.
+    if given.get("scheduler"):
+        from distributed import Client
+
+        Client(given["scheduler"])  # It stays the default client, which is where joblib looks.
+        joblib.parallel_config(backend="dask")
+    return not changed
 
 
 def say(markdown: str, *, notice: bool = False) -> None:
@@ -59,19 +93,7 @@ def published(name: str, **options: object) -> pd.DataFrame:
 
 def output_path(relative: str) -> Path:
     """Where this run writes the file that the project keeps at `relative`."""
-    return Path(os.environ.get("CLIQUEKIT_OUTPUT") or ROOT / "build" / "lab", relative)
-
-
-@contextmanager
-def replacing(path: Path) -> Iterator[Path]:
-    """Yield a file to write, which takes the place of `path` only once it is complete."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    partial = path.with_name(f".{uuid.uuid4().hex}.partial")
-    try:
-        yield partial
-        partial.replace(path)
-    finally:
-        partial.unlink(missing_ok=True)
+    return Path(os.environ.get("CLIQUEKIT_OUTPUT") or _lab_folder, relative)
 
 
 def write_text(path: Path, text: str) -> None:
@@ -96,10 +118,15 @@ def save_figure(figure: Figure, name: str) -> None:
 
 def save_csv(frame: pd.DataFrame, name: str) -> None:
     """Write figures/NAME.csv alone: for a table with a row per vertex or per graph."""
-    with replacing(output_path(f"figures/{name}.csv")) as partial:
-        spreadsheet_safe(frame).to_csv(
-            partial, index=_has_row_labels(frame), float_format="%.12g", lineterminator="\n"
-        )
+    write_csv(frame, output_path(f"figures/{name}.csv"), index=_has_row_labels(frame))
+
+
+def saved_files() -> str:
+    """A Markdown list of the tables and figures that this run has written, with links."""
+    folder = output_path("figures")
+    # The runner moves the files, so that they end up beside its copy of the notebook.
+    base = "figures" if "CLIQUEKIT_OUTPUT" in os.environ else os.path.relpath(folder)
+    return ", ".join(f"[`{file.name}`]({quote(f'{base}/{file.name}')})" for file in sorted(folder.glob("*")))
 
 
 def save_table(frame: pd.DataFrame, name: str) -> pd.DataFrame:

@@ -1,21 +1,84 @@
-"""From the text `k=4 path=my graph.csv` to the values in a notebook's parameters cell.
+"""A notebook's parameters: from the text `k=4 path=my graph.csv` into its cell, and checked there.
 
 papermill's own way only warns of a misspelt name, reads `false` and `1e-3` as text, and adds a cell that
 overrides the reader's later edits. Here the values are written into the parameters cell itself.
 """
 
 import ast
+import hashlib
 import re
 import shlex
+import tomllib
+from pathlib import Path
 from typing import Any
 
+ROOT = Path(__file__).resolve().parents[3]
 _QUOTED = r"""(?:'[^']*'|"(?:\\.|[^"\\])*")+"""
 _SETTING = re.compile(rf"\s*([\w-]+)\s*=(?:({_QUOTED})|(.*?))(?=\s+[\w-]+=|\s*\Z)", re.DOTALL)
 _WORDS = {"true": True, "false": False, "none": None}
+_KINDS: dict[str, Any] = {
+    "a whole number": (int,),
+    "a number": (int, float),
+    "text": (str,),
+    "True or False": (bool,),
+}
 
 
 class ParameterError(ValueError):
     """A notebook or a parameter that was named or given wrongly."""
+
+    def _render_traceback_(self) -> list[str]:
+        """Jupyter shows this in place of a traceback."""
+        return [str(self)]
+
+
+def changed_settings(notebook: str, values: dict[str, Any]) -> str:
+    """Check parameters by their rules in notebooks/parameters.toml, and name those not as published."""
+    file = ROOT / "notebooks" / "parameters.toml"
+    rules = tomllib.loads(file.read_text("utf-8")).get(notebook, {}) if file.exists() else {}
+    for name, rule in rules.items():
+        value, kind = values[name], rule["is"]
+        items = value if rule.get("list") and isinstance(value, list | tuple) else [value]
+        if not (
+            all(_fits(item, rule) for item in items) and (items is value or not rule.get("list")) and items
+        ):
+            limits = [
+                f"{word} {rule[word]}" for word in ("at least", "above", "at most", "among") if word in rule
+            ]
+            wanted = "a list of which each is " * rule.get("list", False) + ", ".join([kind, *limits])
+            raise ParameterError(
+                f"{name} must be {wanted}{', or None' * rule.get('optional', False)}, not {value!r}."
+            )
+    changed = [
+        name for name, rule in rules.items() if values[name] != rule.get("published") and "free" not in rule
+    ]
+    return ", ".join(f"{name} = {values[name]!r}" for name in changed)
+
+
+def _fits(value: Any, rule: dict[str, Any]) -> bool:
+    if type(value) not in _KINDS[rule["is"]]:
+        return value is None and "optional" in rule
+    in_range = rule.get("at least", value) <= value <= rule.get("at most", value)
+    return in_range and value in rule.get("among", [value]) and ("above" not in rule or value > rule["above"])
+
+
+def located(path: str) -> Path:
+    """A reader's file. A relative path may start at the project or at notebooks/, wherever this runs."""
+    places = {(folder / Path(path).expanduser()).resolve() for folder in (ROOT, ROOT / "notebooks")}
+    # A path may lead into a zip archive.
+    found = [each for each in sorted(places) if each.exists() or any(map(Path.is_file, each.parents))]
+    if len(found) != 1:
+        fault = "is in both places, so give it in full" if found else "is not found"
+        raise ParameterError(f"path {path!r} {fault}: {' and '.join(map(str, sorted(places)))}.")
+    return found[0]
+
+
+def folder_for(notebook: str, path: str) -> Path:
+    """Each input keeps a folder of its own, named after it, and apart from any other of that name."""
+    if not path:
+        return Path(notebook, "example")
+    name = re.sub(r"[^\w.-]+", "_", located(path).name)[:80]
+    return Path(notebook, f"{name}-{hashlib.sha256(bytes(located(path))).hexdigest()[:6]}")
 
 
 def split_settings(text: str) -> dict[str, str]:
@@ -34,17 +97,23 @@ def split_settings(text: str) -> dict[str, str]:
     return settings
 
 
+def assignments(source: str) -> dict[str, ast.expr]:
+    """The expression that a parameters cell gives to each name."""
+    found = {}
+    for statement in ast.parse(source).body:
+        match statement:
+            case ast.Assign([ast.Name(name)], value) | ast.AnnAssign(ast.Name(name), _, ast.expr() as value):
+                found[name] = value
+    return found
+
+
 def with_settings(source: str, settings: dict[str, str]) -> str:
     """The source of a parameters cell, with the given values in place of the defaults.
 
     >>> with_settings("k = 3  # order", {"k": "4"})
     'k = 4  # order'
     """
-    defaults = {}
-    for statement in ast.parse(source).body:
-        match statement:
-            case ast.Assign([ast.Name(name)], value) | ast.AnnAssign(ast.Name(name), _, ast.expr() as value):
-                defaults[name] = value
+    defaults = assignments(source)
     for name in settings:
         if name not in defaults:
             raise ParameterError(
@@ -71,10 +140,6 @@ def _like(default: ast.expr, name: str, text: str) -> Any:
                 return list(whole)
             words = [word.strip() for word in text.strip("[]()").split(",") if word.strip()]
             return [_like(items[0], name, word) if items else _literal(word) for word in words]
-        case ast.Constant(bool()) if not isinstance(_literal(text), bool):
-            raise ParameterError(f"{name} must be true or false, not {text!r}.")
-        case ast.Constant(int() | float()) if isinstance(_literal(text), str):
-            raise ParameterError(f"{name} must be a number, not {text!r}.")
     return _literal(text)
 
 

@@ -1,9 +1,11 @@
 """An executed notebook as something to commit or to send, with no trace of the machine or the hour."""
 
+import html
 import re
 from pathlib import Path
 
 import nbformat
+from nbconvert import HTMLExporter
 from nbformat import NotebookNode
 
 from cliquekit.compendium.outputs import ROOT
@@ -16,53 +18,51 @@ def tidy(notebook: NotebookNode, renamed: dict[Path, Path]) -> list[str]:
     prefixes = {f"{old}/": f"{new}/".removeprefix("./") for old, new in renamed.items()}
     prefixes |= {f"{ROOT}/": "", f"{Path.home()}/": "~/"}
     local_path = re.compile(rf"(?<![\w/.])({'|'.join(map(re.escape, prefixes))})")
-    styled_tables: dict[str, str] = {}
 
     def scrub(text: str) -> str:
-        text = re.sub(r" at 0x[0-9a-f]+>", ">", local_path.sub(lambda found: prefixes[found[0]], text))
-        for random_id in re.findall(r'<table id="(T_[0-9a-f]{5})"', text):
-            text = text.replace(random_id, styled_tables.setdefault(random_id, f"T_{len(styled_tables)}"))
-        return text
+        return local_path.sub(lambda found: prefixes[found[0]], text)
 
-    notices: list[str] = []
+    notices: dict[str, None] = {}
     for cell in notebook.cells:
         cell.metadata = {key: cell.metadata[key] for key in ("tags", "jupyter") if cell.metadata.get(key)}
-        if cell.cell_type != "code":
-            continue
-        kept: list[NotebookNode] = []
-        for output in cell.outputs:
+        for output in list(cell.get("outputs", ())):
             data = output.get("data", {})
             data.update({kind: scrub(text) for kind, text in data.items() if kind.startswith("text/")})
-            if data.pop(WIDGET, None) and "image/png" not in data:
-                continue  # A widget dies with its kernel; only a picture that came with it can stay.
-            if output.get("metadata", {}).get("notice"):
-                notices.append(data["text/markdown"])
-            elif output.get("name") == "stdout":
-                earlier = kept.pop().text if kept and kept[-1].get("name") == "stdout" else ""
-                output.text = scrub(earlier + output.text)  # Where a stream is cut depends on timing.
-                kept.append(output)
-            elif output.get("name") != "stderr":
-                kept.append(output)
-        cell.outputs = kept
-    notices = list(dict.fromkeys(notices))
+            if "text" in output:
+                output.text = scrub(output.text)
+            if is_notice := output.get("metadata", {}).get("notice"):
+                notices[data["text/markdown"]] = None
+            # A widget dies with its kernel; only a picture that came with it can stay.
+            if (
+                is_notice
+                or output.get("name") == "stderr"
+                or (data.pop(WIDGET, None) and "image/png" not in data)
+            ):
+                cell.outputs.remove(output)
     if notices:
         quote = "\n>\n".join(f"> {notice}" for notice in notices)
         notebook.cells.insert(1, nbformat.v4.new_markdown_cell(quote, metadata={"tags": ["notice"]}))
     for position, cell in enumerate(notebook.cells):
         cell.id = f"cell-{position}"
     notebook.nbformat_minor = 5
-    notebook.metadata = {
-        "kernelspec": {"display_name": "Python 3", "language": "python", "name": "python3"},
-        "language_info": {"name": "python", "pygments_lexer": "ipython3"},
-    }
-    return notices
+    # What the kernel says of itself stays, or JupyterLab would add it on opening and then ask to save.
+    kernel = {"display_name": "Python 3 (ipykernel)", "language": "python", "name": "python3"}
+    notebook.metadata = {"kernelspec": kernel, "language_info": notebook.metadata.language_info}
+    return list(notices)
 
 
-def html_report(notebook: NotebookNode, title: str) -> str:
-    """One page for build/NAME/, with the figures in it. Only formulas need the network, for MathJax."""
-    from nbconvert import HTMLExporter
+def html_report(notebook: NotebookNode, name: str) -> str:
+    """One page with the figures in it.
 
-    exporter = HTMLExporter(exclude_input_prompt=True, exclude_output_prompt=True, embed_images=True)
-    resources = {"metadata": {"name": title, "path": str(ROOT / "notebooks")}}
-    page = exporter.from_notebook_node(notebook, resources)[0]
-    return re.sub(r'(?<=<a href=")(?=[\w./-]+["#])', "../../notebooks/", page)
+    A notebook with cells tagged "instructions" is for a reader's own data. Its page leaves out those cells
+    and all code, takes its first heading for its title, and needs no other file and no network.
+    """
+    shown = [cell for cell in notebook.cells if "instructions" not in cell.metadata.get("tags", ())]
+    own_data = len(shown) < len(notebook.cells)
+    exporter = HTMLExporter(template_name="basic" if own_data else "lab", exclude_input=own_data)
+    exporter.exclude_input_prompt = exporter.exclude_output_prompt = exporter.exclude_anchor_links = True
+    page = exporter.from_notebook_node(nbformat.v4.new_notebook(cells=shown), {"metadata": {"name": name}})[0]
+    if not own_data:
+        return re.sub(r'(?<=<a href=")(?=[\w./-]+["#])', "../../notebooks/", page)
+    title = html.escape(html.unescape(re.sub("<.*?>", "", re.findall("(?s)<h1.*?>(.*?)</h1>", page)[0])))
+    return Path(__file__).with_name("report.html").read_text("utf-8").format(title=title, body=page)

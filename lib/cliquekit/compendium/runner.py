@@ -13,15 +13,24 @@ import sys
 import tempfile
 import time
 from pathlib import Path
+from typing import Any
 
 import nbformat
 import papermill
 from nbclient.exceptions import DeadKernelError
 from nbformat import NotebookNode
 
-from cliquekit.compendium.outputs import ROOT, replacing, write_text
-from cliquekit.compendium.parameters import ParameterError, split_settings, with_settings
+from cliquekit.compendium.outputs import write_text
+from cliquekit.compendium.parameters import (
+    ROOT,
+    ParameterError,
+    changed_settings,
+    folder_for,
+    split_settings,
+    with_settings,
+)
 from cliquekit.compendium.report import html_report, tidy
+from cliquekit.runtime.files import replacing
 
 
 def find_notebook(name: str) -> Path:
@@ -35,21 +44,28 @@ def find_notebook(name: str) -> Path:
     )
 
 
-def load(path: Path, settings: dict[str, str]) -> NotebookNode:
-    """A notebook with `settings` in its parameters cell, and without the cells that an earlier run added."""
+def load(path: Path, settings: dict[str, str]) -> tuple[NotebookNode, dict[str, Any]]:
+    """A notebook with `settings` in its parameters cell, less the cells that a run added; and its values."""
     notebook = nbformat.read(path, as_version=4)
     added = {"injected-parameters", "notice", "papermill-error-cell-tag"}
     notebook.cells = [cell for cell in notebook.cells if added.isdisjoint(cell.metadata.get("tags", ()))]
     tagged = (cell for cell in notebook.cells if "parameters" in cell.metadata.get("tags", ()))
     cell = next(tagged, nbformat.v4.new_code_cell())
-    cell.source = with_settings(cell.source, settings)
-    return notebook
+    cell.source, values = with_settings(cell.source, settings), {}
+    exec(cell.source, values)
+    return notebook, values
 
 
-def run(path: Path, settings: dict[str, str], folder: Path) -> None:
-    """Execute a notebook, and put it with all that it writes into `folder`, which may be the project."""
-    notebook = load(path, settings)
-    publishing = folder == ROOT
+def run(path: Path, settings: dict[str, str], publishing: bool) -> Path:
+    """Execute a notebook, put it and all that it writes into the project or build/, and return its page."""
+    notebook, values = load(path, settings)
+    changed_settings(path.stem, values)
+    own_data = any("instructions" in cell.metadata.get("tags", ()) for cell in notebook.cells)
+    folder = (
+        ROOT
+        if publishing
+        else ROOT / "build" / (folder_for(path.stem, values["path"]) if own_data else path.stem)
+    )
     (ROOT / "build").mkdir(exist_ok=True)
     with tempfile.TemporaryDirectory(prefix=".running-", dir=ROOT / "build") as name:
         stage = Path(name)
@@ -74,13 +90,13 @@ def run(path: Path, settings: dict[str, str], folder: Path) -> None:
             print(" ", re.sub(r"\\|\*\*", "", notice))  # without Markdown's marks
         if not publishing:
             write_text(stage / f"{path.stem}.html", html_report(notebook, path.stem))
-            shutil.rmtree(
-                folder / "figures", ignore_errors=True
-            )  # An earlier run's would pass for this one's.
+            # An earlier run's figures would pass for this one's.
+            shutil.rmtree(folder / "figures", ignore_errors=True)
         for file in sorted(filter(Path.is_file, stage.rglob("*"))):
             with replacing(folder / file.relative_to(stage)) as partial:
                 shutil.move(file, partial)
     write_text(path if publishing else folder / path.name, nbformat.writes(notebook) + "\n")
+    return path if publishing else folder / f"{path.stem}.html"
 
 
 def main() -> None:
@@ -92,12 +108,17 @@ def main() -> None:
     arguments = parser.parse_args()
     logging.disable(logging.ERROR)  # Failures are told below; after an interrupt, asyncio logs a traceback.
     try:
-        for path in [find_notebook(name) for name in arguments.notebooks]:
+        paths = [find_notebook(name) for name in arguments.notebooks]
+        for path in paths if arguments.publish else ():
+            if changed := changed_settings(path.stem, load(path, {})[1]):
+                raise ParameterError(
+                    f"{path.name} has been saved with {changed}, and only the settings in parameters.toml "
+                    f"are published. Set that back, or see your version with: make run NB={path.stem}"
+                )
+        for path in paths:
             print(path.stem, flush=True)
             began = time.monotonic()
-            folder = ROOT if arguments.publish else ROOT / "build" / path.stem
-            run(path, split_settings(arguments.parameters), folder)
-            written = path if arguments.publish else folder / f"{path.stem}.html"
+            written = run(path, split_settings(arguments.parameters), arguments.publish)
             print(f"  wrote {written.relative_to(ROOT)} in {time.monotonic() - began:.0f} s", flush=True)
     except ParameterError as error:
         sys.exit(str(error))

@@ -1,26 +1,65 @@
 """Results that are slow to compute, or whose raw data a reader may not have. They live in data/derived/."""
 
+import ast
+import dis
 import hashlib
+import inspect
 import io
 import json
+import marshal
 import os
+import re
+import sys
+import textwrap
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from pathlib import Path
+from types import CodeType
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
+import cliquekit
 from cliquekit.compendium.outputs import ROOT, output_path, say, write_text
 from cliquekit.core.collection import Collection
 from cliquekit.core.graph import Graph
 from cliquekit.core.text import markdown_text
+from cliquekit.runtime.files import fingerprint
 from cliquekit.runtime.workers import map_tasks
 
 
 def is_reproducing() -> bool:
     """Whether `make reproduce` has ruled out the committed results."""
     return os.environ.get("CLIQUEKIT_REPRODUCE") == "1"
+
+
+def code_of(task: Any, callers: tuple[Any, ...] = ()) -> str:
+    """A digest of the code that a function runs.
+
+    That is its source, less comments; the functions and values of its notebook that it names; and the modules
+    behind each name of cliquekit that it uses. Other libraries are taken to be as pinned.
+    """
+    if (module := str(getattr(task, "__module__", ""))).startswith("cliquekit.") and callable(task):
+        return fingerprint(Path(str(sys.modules[module].__file__)))
+    if isinstance(task, dict | list | tuple):
+        return key_of([code_of(each, callers) for each in (task.items() if isinstance(task, dict) else task)])
+    task = inspect.unwrap(task)
+    if not inspect.isfunction(task) or task in callers or module != (*callers, task)[0].__module__:
+        with suppress(TypeError):
+            return key_of(task)  # a value that the function reads, such as a parameter
+        return repr(task) if hasattr(task, "get_params") else getattr(task, "__name__", "")
+    source = marshal.dumps(task.__code__).hex()
+    with suppress(OSError, SyntaxError):
+        source = ast.unparse(ast.parse(textwrap.dedent(inspect.getsource(task)))).replace('"', "'")
+    used = [task.__globals__.get(name) for name in sorted(_globals_of(task.__code__))]
+    used += [getattr(cliquekit, name) for name in re.findall(r"\bck\.(\w+)", source)]
+    return key_of(source, code_of(used, (*callers, task)))
+
+
+def _globals_of(code: CodeType) -> set[str]:
+    inner = (_globals_of(each) for each in code.co_consts if isinstance(each, CodeType))
+    return {step.argval for step in dis.get_instructions(code) if step.opname == "LOAD_GLOBAL"}.union(*inner)
 
 
 def key_of(*inputs: Any) -> str:
@@ -51,11 +90,16 @@ def key_of(*inputs: Any) -> str:
 
 
 class Store:
-    """Slow results, cell by cell, each under a key of its arguments and of `protocol`.
+    """Slow results, cell by cell, each under a key of its arguments, of `protocol` and of the task's code.
 
-    `protocol` holds whatever else decides a result: grids, seeds, a version to raise when the code changes.
     Each new cell is saved under build/ at once, so an interrupted run resumes. Publishing a notebook adds the
     cells that it used to data/derived/NAME.json.
+
+    Parameters
+    ----------
+    name : str
+    protocol : optional
+        Whatever else decides a result.
     """
 
     def __init__(self, name: str, protocol: Any = None) -> None:
@@ -71,12 +115,18 @@ class Store:
 
         A result is numbers, text, arrays, lists and dicts. It comes back as JSON gives it: arrays as lists.
         """
-        keys = [key_of(task.__name__, self.protocol, each) for each in arguments]
-        cells = _read_json(output_path(self._file))
-        if not is_reproducing():
-            cells |= _read_json(ROOT / self._file)
-        for key in set(keys) - cells.keys():
-            cells |= _read_json(self._unpublished / f"{key}.json")
+        inputs, code = [key_of(task.__name__, self.protocol, each) for each in arguments], code_of(task)[:8]
+        keys, cells = [f"{key}-{code}" for key in inputs], _read_json(output_path(self._file))
+        published = {} if is_reproducing() else _read_json(ROOT / self._file)
+        known = dict(published)
+        for file in self._unpublished.glob("*.json"):
+            known |= _read_json(file)
+        # A cell of version 1 has no digest of its code, so it is tied to the code that first meets it.
+        tied = {key.split("-")[0] for key in known if "-" in key}
+        for key in (known.keys() & set(inputs)) - tied:
+            known[f"{key}-{code}"] = known[key]
+            write_text(self._unpublished / f"{key}-{code}.json", json.dumps({f"{key}-{code}": known[key]}))
+        cells |= published | {key: known[key] for key in keys if key in known}
         missing = {key: each for key, each in zip(keys, arguments, strict=True) if key not in cells}
         results = map_tasks(task, list(missing.values()), n_jobs=n_jobs, label=self.name)
         for key, result in zip(missing, results, strict=True):

@@ -1,12 +1,17 @@
 """Users' labels, made to stay text wherever they are written."""
 
+import csv
+import io
+import os
 import re
 from typing import TYPE_CHECKING
+
+from cliquekit.runtime.files import replacing
 
 if TYPE_CHECKING:
     import pandas as pd
 
-_FORMULA = re.compile(r"(?![+-]?\d*\.?\d*$)\s*[=+\-@]|[\t\r]")  # A signed number is harmless.
+_FORMULA = re.compile(r"(?![+-]?\d*\.?\d*(e[+-]\d+)?$)\s*[=+\-@]|[\t\r]")  # A signed number is harmless.
 _LATEX = str.maketrans(
     {sign: "\\" + sign for sign in "&%$#_{}"}
     | {sign: f"{{{sign}}}" for sign in "[]*"}  # At the start of a row these would be options of \\.
@@ -23,35 +28,18 @@ _MARKDOWN = str.maketrans(
 )
 
 
-def spreadsheet_safe(frame: "pd.DataFrame") -> "pd.DataFrame":
-    """A copy in which an apostrophe leads any cell or label that a spreadsheet would run as a formula.
+def write_csv(frame: "pd.DataFrame", path: str | os.PathLike[str], *, index: bool = True) -> None:
+    """Write a table for a spreadsheet, whole or not at all.
 
-    >>> import pandas as pd
-    >>> spreadsheet_safe(pd.DataFrame({"name": ["=1+1", "-2.5", "Ana"]}))["name"].tolist()
-    ["'=1+1", '-2.5', 'Ana']
+    The byte-order mark makes Excel read it as UTF-8, and an apostrophe leads any cell that would be run as a
+    formula. The cells are guarded as written, so that no kind of label or index is missed.
     """
-    import pandas as pd
-
-    def guard(value: object) -> object:
-        return f"'{value}" if isinstance(value, str) and _FORMULA.match(value) else value
-
-    def guard_labels(labels: pd.Index) -> pd.Index:
-        if labels.dtype.kind == "O":
-            levels = [labels.get_level_values(level) for level in range(labels.nlevels)]
-            arrays = [
-                pd.Index([guard(x) for x in each], dtype=object, tupleize_cols=False) for each in levels
-            ]
-            guarded = pd.MultiIndex.from_arrays(arrays) if len(arrays) > 1 else arrays[0]
-            labels = guarded.set_names(labels.names)
-        return labels.set_names([guard(name) for name in labels.names])
-
-    safe = frame.copy()
-    for position, dtype in enumerate(frame.dtypes):
-        if dtype.kind == "O":
-            cells = [guard(value) for value in frame.iloc[:, position]]
-            safe.isetitem(position, pd.Series(cells, dtype=object).array)
-    safe.index, safe.columns = guard_labels(frame.index), guard_labels(frame.columns)
-    return safe
+    text = frame.to_csv(index=index, float_format="%.12g", lineterminator="\r\n")
+    with replacing(path) as partial, partial.open("w", encoding="utf-8-sig", newline="") as file:
+        rows = csv.reader(io.StringIO(text, newline=""))
+        csv.writer(file, lineterminator="\n").writerows(
+            [f"'{cell}" if _FORMULA.match(cell) else cell for cell in row] for row in rows
+        )
 
 
 def latex_text(value: object) -> str:

@@ -11,7 +11,7 @@ import pandas as pd
 from scipy.sparse import csr_array
 
 from cliquekit.core.graph import Graph
-from cliquekit.core.text import spreadsheet_safe
+from cliquekit.core.text import write_csv
 
 if TYPE_CHECKING:
     import networkx as nx
@@ -135,7 +135,7 @@ class Cover:
 
     def to_csv(self, path: str | PathLike[str]) -> None:
         """Write `to_frame()` for a spreadsheet: a label that would run as a formula gets an apostrophe."""
-        spreadsheet_safe(self.to_frame()).to_csv(path, encoding="utf-8-sig")
+        write_csv(self.to_frame(), path)
 
     def to_networkx(self) -> "nx.Graph":
         """The graph with attributes that Gephi can colour by, ready for `networkx.write_gexf`.

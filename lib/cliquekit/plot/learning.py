@@ -58,11 +58,12 @@ def score_differences(cells: pd.DataFrame) -> Figure:
     `cells` has the columns dataset, machine, features, difference, paper_sd and within.
     """
     groups = cells.groupby(["dataset", "machine"], sort=False)
+    band = "tolerance" if "tolerance" in cells else "paper_sd"
     several = cells["machine"].nunique() > 1
     figure, panels = _panels(len(groups), cells["machine"].nunique() if several else 2, 2.1, sharey=True)
     for axes, ((dataset, machine), own) in zip(panels, groups, strict=True):
         places = np.arange(len(own))
-        axes.bar(places, 2 * own["paper_sd"], 1, -own["paper_sd"], color="#e6e6e6")
+        axes.bar(places, 2 * own[band], 1, -own[band], color="#e6e6e6")
         axes.axhline(0, color=GREY, linewidth=0.8)
         axes.scatter(
             places, own["difference"], s=16, c=np.where(own["within"], PALETTE[0], PALETTE[3]), zorder=3
@@ -71,7 +72,7 @@ def score_differences(cells: pd.DataFrame) -> Figure:
         axes.use_sticky_edges = False
         axes.set_title(plot_text(f"{dataset}, {machine}" if several else dataset))
     figure.supylabel("our accuracy minus the paper's (points)", fontsize="medium")
-    figure.supxlabel("features (grey: the paper's standard deviation)", fontsize="medium")
+    figure.supxlabel("features (grey: the band of agreement)", fontsize="medium")
     return figure
 
 

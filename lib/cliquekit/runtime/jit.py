@@ -1,7 +1,5 @@
 """The one way in which this package compiles a function."""
 
-import functools
-import hashlib
 import inspect
 import os
 import sys
@@ -14,6 +12,8 @@ import numba
 import platformdirs
 from numba import extending
 from numba.core import event, types
+
+from cliquekit.runtime.files import fingerprint
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 # numba's own hints count the typing context as a parameter of each intrinsic.
@@ -56,9 +56,10 @@ def _compile(function: Function, **options: Any) -> Function:
     options = {"no_cfunc_wrapper": True, "forceinline": False, **options}
     compiled: Any = numba.njit(nogil=True, error_model="numpy", **options)(function)
     _widen_arguments(compiled)
+    # numba alone would miss an edit to a callee in another file, so each state of the code has a folder.
     users_folder = numba.config.CACHE_DIR  # type: ignore[attr-defined]
     base = Path(users_folder or platformdirs.user_cache_dir("cliquekit"), "kernels")
-    numba.config.CACHE_DIR = str(base / _fingerprint(function.__module__))  # type: ignore[attr-defined]
+    numba.config.CACHE_DIR = str(base / fingerprint(Path(inspect.getfile(function))))  # type: ignore[attr-defined]
     with suppress(RuntimeError):  # No folder is writable: compile in each process instead.
         compiled.enable_caching()
     numba.config.CACHE_DIR = users_folder  # type: ignore[attr-defined]
@@ -77,18 +78,6 @@ def _widen_arguments(compiled: Any) -> None:
         )
 
     compiled.get_call_template = widened
-
-
-@functools.cache
-def _fingerprint(module_name: str) -> str:
-    """Hash a module with those that it imports from: numba alone misses an edit to a callee's file."""
-    module = sys.modules[module_name]
-    digest = hashlib.sha256(Path(str(module.__file__)).read_bytes())
-    origins = {str(getattr(value, "__module__", "")) for value in vars(module).values()}
-    for origin in sorted(origins - {module_name}):
-        if origin.startswith("cliquekit."):
-            digest.update(_fingerprint(origin).encode())
-    return digest.hexdigest()[:16]
 
 
 class _CompileNotice(event.Listener):
