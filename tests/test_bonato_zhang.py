@@ -5,6 +5,7 @@ import networkx as nx
 import numpy as np
 import pandas as pd
 import pytest
+from cliquekit.compendium.bonato_zhang_protocol import L1, L2, MLP, RBF, cell_scores, columns_for, features
 from sklearn.model_selection import StratifiedShuffleSplit
 from sklearn.neural_network import MLPClassifier
 from sklearn.svm import SVC, LinearSVC
@@ -15,7 +16,6 @@ from cliquekit.compendium import bonato_zhang_beyond as beyond
 from cliquekit.compendium import bonato_zhang_mlp as mlp
 from cliquekit.compendium import bonato_zhang_svm as svm
 from cliquekit.compendium import store
-from cliquekit.compendium.bonato_zhang_protocol import L1, L2, MLP, RBF, cell_scores, columns_for, features
 from cliquekit.compendium.outputs import ROOT
 from cliquekit.core.collection import as_collection
 

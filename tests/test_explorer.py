@@ -2,10 +2,10 @@ import math
 
 import matplotlib.pyplot as plt
 import pytest
+from cliquekit.compendium.explorer import Explorer
 from nbformat.v4 import new_code_cell, new_notebook, new_output
 
 import cliquekit as ck
-from cliquekit.compendium.explorer import Explorer
 from cliquekit.compendium.report import WIDGET, tidy
 
 

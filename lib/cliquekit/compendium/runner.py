@@ -107,6 +107,8 @@ def main() -> None:
     choice.add_argument("--publish", action="store_true", help="replace the committed results instead")
     arguments = parser.parse_args()
     logging.disable(logging.ERROR)  # Failures are told below; after an interrupt, asyncio logs a traceback.
+    failed_downloads = tempfile.TemporaryDirectory()
+    os.environ["CLIQUEKIT_FAILED_DOWNLOADS"] = failed_downloads.name
     try:
         paths = [find_notebook(name) for name in arguments.notebooks]
         for path in paths if arguments.publish else ():

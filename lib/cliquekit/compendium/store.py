@@ -164,7 +164,7 @@ def computed_or_stored(
         if is_reproducing() or not (ROOT / file).exists():
             say(f"**Not available.** {markdown_text(reason)}", notice=True)
             return None
-        say(f"The raw data could not be had, so this run uses the stored `{file}`.", notice=True)
+        say(f"{markdown_text(reason)} Until then, the stored `{file}` is used.", notice=True)
         text = (ROOT / file).read_text(encoding="utf-8")
     write_text(output_path(file), text)
     return pd.read_csv(io.StringIO(text), keep_default_na=False, na_values=[""])

@@ -18,7 +18,8 @@ from cliquekit.counting.kernels.search import Search, choose_all, searching
 from cliquekit.counting.kernels.splitting import count_subproblem
 from cliquekit.counting.kernels.subgraph import induce
 from cliquekit.counting.kernels.table import Table, require_columns, row_cells
-from cliquekit.counting.timeline import Timeline, find_arc, make_timeline
+from cliquekit.counting.timeline import Timeline, make_timeline
+from cliquekit.runtime.arrays import find_arc
 from cliquekit.runtime.jit import inlined, lean_kernel
 from cliquekit.runtime.workers import claim, interrupted, share_work
 

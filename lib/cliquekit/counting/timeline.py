@@ -7,9 +7,9 @@ import numpy as np
 from cliquekit.core.graph import Graph
 from cliquekit.core.labels import number_labels
 from cliquekit.reading.events import as_events
-from cliquekit.runtime.bits import choose, signed
+from cliquekit.runtime.arrays import find_arc
 from cliquekit.runtime.checks import one_of, whole_number
-from cliquekit.runtime.jit import inlined, kernel
+from cliquekit.runtime.jit import kernel
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -95,14 +95,3 @@ def _date_edges(
                 births[arc] = births[find_arc(indptr, indices, v, u)] = edges
                 first_events[edges] = event
                 edges += 1
-
-
-@inlined
-def find_arc(indptr: np.ndarray, indices: np.ndarray, u: int, v: int) -> int:
-    """The place of v among the neighbours of u, or that of another neighbour if v is not one."""
-    low, length = np.uint64(indptr[u]), indptr[u + 1] - indptr[u]
-    while length > 1:
-        middle = low + np.uint64(length >> 1)
-        low = choose(indices[middle] <= v, middle, low)
-        length -= length >> 1
-    return signed(low)

@@ -3,16 +3,3 @@
 from cliquekit.datasets.catalogue import DATASETS, Dataset
 from cliquekit.datasets.fetching import Unavailable, load, path
 from cliquekit.datasets.labelled import email_departments, facebook_circles, football, karate, voting_graphs
-
-__all__ = [
-    "DATASETS",
-    "Dataset",
-    "Unavailable",
-    "email_departments",
-    "facebook_circles",
-    "football",
-    "karate",
-    "load",
-    "path",
-    "voting_graphs",
-]

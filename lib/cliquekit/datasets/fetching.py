@@ -2,21 +2,29 @@
 
 import os
 import tarfile
-import tempfile
-import zipfile
 import zlib
 from pathlib import Path
 from typing import Any
+from zipfile import BadZipFile
 
 import numpy as np
 import platformdirs
 
-from cliquekit.core.labels import number_labels
+from cliquekit.datasets import parsers
 from cliquekit.datasets.catalogue import DATASETS, Dataset
+from cliquekit.reading.collections import read_collection
+from cliquekit.reading.events import read_events
+from cliquekit.reading.graphs import read_graph, read_groups
 from cliquekit.runtime.checks import one_of
+from cliquekit.runtime.files import replacing
 from cliquekit.runtime.jit import is_quiet
 
-ATTEMPTS = 3
+READERS: dict[str, Any] = {
+    "graph": read_graph,
+    "events": read_events,
+    "collection": read_collection,
+    "groups": read_groups,
+}
 TIMEOUT_SECONDS = 30
 
 
@@ -25,110 +33,87 @@ class Unavailable(RuntimeError):
 
 
 def load(name: str) -> Any:
-    """A dataset of `DATASETS`: a Graph, a DataFrame of events, or a Collection with its labels.
+    """A dataset, checked against its known sizes.
 
     The file is looked for in the folder CLIQUEKIT_DATA and its subfolders, then in the user's cache, and is
-    then downloaded, unless CLIQUEKIT_OFFLINE=1. What it holds is checked against the dataset's known sizes.
+    then downloaded, unless CLIQUEKIT_OFFLINE=1.
+
+    Parameters
+    ----------
+    name : str
+        A key of `DATASETS`.
+
+    Returns
+    -------
+    Graph, DataFrame of events, Collection with its labels, or list of sets
+
+    Raises
+    ------
+    Unavailable
+        With the reason, and how to supply the file.
     """
-    dataset = _entry(name)
-    found = _local_copy(dataset)
-    if found is None:
-        return _download(dataset)
+    file = path(name)
     try:
-        return _checked(dataset, found)
+        return _checked(DATASETS[name], file)
     except ValueError as error:
-        raise ValueError(f"{found} cannot serve as {name}: {error} Mend or remove that file.") from None
+        raise ValueError(f"{file} cannot serve as {name}: {error} Mend or remove that file.") from None
 
 
 def path(name: str) -> Path:
-    """The file of a dataset, found or downloaded as by `load`."""
-    dataset = _entry(name)
-    found = _local_copy(dataset)
-    if found is None:
-        _download(dataset)
-    return found or _cache() / dataset.files[0]
-
-
-def _entry(name: str) -> Dataset:
-    return DATASETS[one_of("name", name, tuple(DATASETS))]
-
-
-def _cache() -> Path:
-    return Path(platformdirs.user_cache_dir("cliquekit"), "data")
-
-
-def _local_copy(dataset: Dataset) -> Path | None:
-    chosen = os.environ.get("CLIQUEKIT_DATA")
+    """The file of the dataset `name`, found or downloaded as by `load`."""
+    dataset, chosen = DATASETS[one_of("name", name, tuple(DATASETS))], os.environ.get("CLIQUEKIT_DATA")
+    cache = Path(platformdirs.user_cache_dir("cliquekit"), "data")
     walk = os.walk(Path(chosen).expanduser(), followlinks=True) if chosen else ()
-    folders = [*sorted(Path(folder) for folder, _, _ in walk), _cache()]
-    return next(
-        (folder / file for folder in folders for file in dataset.files if (folder / file).is_file()), None
+    places = (
+        Path(folder, file) for folder in [*sorted(each[0] for each in walk), cache] for file in dataset.files
     )
-
-
-def _download(dataset: Dataset) -> Any:
-    """Download, parse and check. Only a file that passes reaches the cache, and in one step."""
-    file = dataset.files[0]
-    by_hand = f"put it, as {file}, in a folder that CLIQUEKIT_DATA names"
+    if found := next(filter(Path.is_file, places), None):
+        return found
+    by_hand = f"put it, as {dataset.files[0]}, in a folder that CLIQUEKIT_DATA names"
     if dataset.url is None:
         raise Unavailable(
-            f"{dataset.name} has no public download. Make the file as docs/data.md describes and {by_hand}."
+            f"{name} has no public download. Make the file as docs/data.md says, and {by_hand}."
         )
-    if os.environ.get("CLIQUEKIT_OFFLINE", "0") not in ("", "0"):
-        raise Unavailable(
-            f"{dataset.name} is not here, and CLIQUEKIT_OFFLINE forbids downloads. "
-            f"Get {dataset.url} and {by_hand}."
-        )
-    try:
-        _cache().mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(prefix="partial-", dir=_cache()) as folder:
-            _retrieve(dataset.url, dataset.sha256, Path(folder, file))
-            parsed = _checked(dataset, Path(folder, file))
-            Path(folder, file).replace(_cache() / file)
-    except (OSError, ValueError) as error:
-        raise Unavailable(
-            f"Downloading {dataset.name} failed: {str(error).rstrip('.')}. "
-            f"Get {dataset.url} by hand and {by_hand}."
-        ) from None
-    return parsed
+    offline = os.environ.get("CLIQUEKIT_OFFLINE", "0") not in ("", "0")
+    if failure := "CLIQUEKIT_OFFLINE forbids downloads" if offline else _download(dataset, cache):
+        raise Unavailable(f"{name} is not here, and {failure}. Get {dataset.url} and {by_hand}.")
+    return cache / dataset.files[0]
 
 
-def _retrieve(url: str, sha256: str | None, target: Path) -> None:
+def _download(dataset: Dataset, cache: Path) -> str:
+    """Download, read and check. Only a file that passes reaches the cache. Returns why it failed, if it did.
+
+    The notebooks' runner names a folder in which failures are noted, so that a run fetches nothing twice.
+    """
     import pooch
 
-    source = pooch.Pooch(
-        target.parent, "", {target.name: sha256}, {target.name: url}, retry_if_failed=ATTEMPTS - 1
-    )
-    level = pooch.get_logger().level
-    pooch.get_logger().setLevel("WARNING")  # Its notices name the temporary folder, which would mislead.
+    notes = os.environ.get("CLIQUEKIT_FAILED_DOWNLOADS")
+    if notes and Path(notes, dataset.files[0]).exists():
+        return Path(notes, dataset.files[0]).read_text("utf-8")
     try:
-        source.fetch(
-            target.name, downloader=pooch.HTTPDownloader(progressbar=not is_quiet(), timeout=TIMEOUT_SECONDS)
-        )
-    finally:
-        pooch.get_logger().setLevel(level)
+        with replacing(cache / dataset.files[0]) as partial:
+            fetch = pooch.HTTPDownloader(progressbar=not is_quiet(), timeout=TIMEOUT_SECONDS)
+            fetch(dataset.url, str(partial), None)
+            if dataset.sha256 not in (None, found := pooch.file_hash(partial)):
+                raise ValueError(f"the file has the SHA-256 hash {found}, not {dataset.sha256}")
+            _checked(dataset, partial)
+    except (OSError, ValueError) as error:
+        failure = f"the download failed: {str(error).rstrip('.')}"
+        if notes:
+            Path(notes, dataset.files[0]).write_text(failure, "utf-8")
+        return failure
+    return ""
 
 
 def _checked(dataset: Dataset, file: Path) -> Any:
+    read = getattr(parsers, dataset.parser) if dataset.parser else READERS[dataset.kind]
     try:
-        parsed = dataset.parse(file)
-    except (
-        EOFError,
-        KeyError,
-        OSError,
-        TypeError,
-        tarfile.TarError,
-        zipfile.BadZipFile,
-        zlib.error,
-    ) as error:
+        parsed = read(file, **dataset.options or {})
+    except (EOFError, KeyError, OSError, TypeError, tarfile.TarError, BadZipFile, zlib.error) as error:
         raise ValueError(f"it is damaged or of another format ({error!r}).") from None
-    found = _sizes(dataset.kind, parsed)
     for what, expected in dataset.sizes.items():
-        # Means are published to two decimals.
-        if not (
-            abs(found[what] - expected) < 0.01 if isinstance(expected, float) else found[what] == expected
-        ):
-            raise ValueError(f"expected {expected} for {what}, found {found[what]}.")
+        if (found := _sizes(dataset.kind, parsed)[what]) != expected:
+            raise ValueError(f"expected {expected} for {what}, found {found}.")
     return parsed
 
 
@@ -136,14 +121,21 @@ def _sizes(kind: str, parsed: Any) -> dict[str, Any]:
     if kind == "graph":
         return {"vertices": parsed.n_vertices, "edges": parsed.n_edges}
     if kind == "events":
-        return {"vertices": len(number_labels(parsed["source"], parsed["target"])[0]), "events": len(parsed)}
-    if kind == "collection":
-        graphs, labels = parsed
         return {
-            "classes": tuple(sorted(np.unique(labels, return_counts=True)[1].tolist(), reverse=True)),
-            "mean vertices": graphs.union.n_vertices / max(len(graphs), 1),
-            "mean edges": graphs.union.n_edges / max(len(graphs), 1),
+            "vertices": len({*parsed["source"].unique(), *parsed["target"].unique()}),
+            "events": len(parsed),
+        }
+    if kind == "collection":
+        (graphs, labels), count = parsed, max(len(parsed[0]), 1)
+        return {
+            "classes": sorted(np.unique(labels, return_counts=True)[1].tolist(), reverse=True),
+            "mean vertices": round(graphs.union.n_vertices / count, 2),  # as they are published
+            "mean edges": round(graphs.union.n_edges / count, 2),
         }
     if isinstance(parsed, dict):
         return {"graphs": len(parsed), "communities": sum(len(circles) for _, circles in parsed.values())}
-    return {"vertices": len(parsed), "communities": parsed.nunique()}
+    return (
+        {"groups": len(parsed)}
+        if kind == "groups"
+        else {"vertices": len(parsed), "communities": parsed.nunique()}
+    )

@@ -2,9 +2,9 @@
 
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import numpy as np
+import pandas as pd
 
 from cliquekit.core.collection import Collection, as_collection
 from cliquekit.core.convert import as_graph
@@ -14,11 +14,8 @@ from cliquekit.datasets.fetching import load
 from cliquekit.reading.files import PathLike
 from cliquekit.reading.graphs import read_graph
 
-if TYPE_CHECKING:
-    import pandas as pd
 
-
-def karate() -> tuple[Graph, "pd.Series"]:
+def karate() -> tuple[Graph, pd.Series]:
     """Zachary's (1977) karate club, numbered from 0, and the club that each member joined after the split.
 
     >>> graph, club = karate()
@@ -26,14 +23,13 @@ def karate() -> tuple[Graph, "pd.Series"]:
     (<Graph: 34 vertices, 78 edges>, 'Mr. Hi', 'Officer')
     """
     import networkx as nx
-    import pandas as pd
 
     club = nx.karate_club_graph()
     graph = as_graph(list(club.edges))
     return graph, pd.Series(dict(club.nodes(data="club")), graph.index, name="club")
 
 
-def football() -> tuple[Graph, "pd.Series"]:
+def football() -> tuple[Graph, pd.Series]:
     """The college football games of 2000 (Girvan and Newman 2002) and each team's conference (Evans 2010).
 
     The eight teams of no conference are marked "Independent", and are not a community.
@@ -42,14 +38,12 @@ def football() -> tuple[Graph, "pd.Series"]:
     >>> graph.n_vertices, graph.n_edges, conference["Iowa"]
     (115, 613, 'Big Ten')
     """
-    import pandas as pd
-
     folder = Path(__file__).with_name("football")
     graph = replace(read_graph(folder / "games.csv"), notes=())
     return graph, pd.read_csv(folder / "teams.csv", index_col="team")["conference"].reindex(graph.index)
 
 
-def email_departments() -> tuple[Graph, "pd.Series"]:
+def email_departments() -> tuple[Graph, pd.Series]:
     """Who wrote to whom in a research institute, and each person's department (Yin et al. 2017)."""
     graph = load("email-Eu-core")
     return graph, load("email-Eu-core-department-labels").reindex(graph.index)

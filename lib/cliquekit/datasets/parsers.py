@@ -5,9 +5,9 @@ import string
 import tarfile
 from collections import defaultdict
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import numpy as np
+import pandas as pd
 
 from cliquekit.core.collection import Collection, as_collection
 from cliquekit.core.columns import find_columns
@@ -19,9 +19,6 @@ from cliquekit.reading.graphs import read_graph
 from cliquekit.reading.spelling import number_spelled
 from cliquekit.reading.tables import Options, read_table, text_of
 
-if TYPE_CHECKING:
-    import pandas as pd
-
 SURVIVOR_SEASONS = 37  # the US seasons that Bonato and Zhang used
 
 
@@ -30,13 +27,9 @@ def survivor(path: Path) -> tuple[Collection, np.ndarray]:
     history = json.loads(_member(path, "vote_history.json").read_bytes())
     seasons = defaultdict(list)
     for vote in history:
-        if (
-            vote["version"] == "US"
-            and vote["season"] <= SURVIVOR_SEASONS
-            and vote.get("castaway_id")
-            and vote.get("vote_id")
-        ):
-            seasons[vote["season"]].append((vote["castaway_id"], vote["vote_id"]))
+        pair = vote.get("castaway_id"), vote.get("vote_id")
+        if vote["version"] == "US" and vote["season"] <= SURVIVOR_SEASONS and all(pair):
+            seasons[vote["season"]].append(pair)
     return as_collection(seasons[season] for season in sorted(seasons)), np.full(len(seasons), "Survivor")
 
 
@@ -62,9 +55,7 @@ def facebook_pages(path: Path) -> Graph:
     return read_graph(_member(path, "musae_facebook_edges.csv"))
 
 
-def departments(path: Path) -> "pd.Series":
-    import pandas as pd
-
+def departments(path: Path) -> pd.Series:
     return pd.read_csv(path, sep=" ", names=["vertex", "department"], index_col="vertex")["department"]
 
 
@@ -87,8 +78,5 @@ def circles(path: Path) -> dict[int, tuple[Graph, list[set[int]]]]:
 
 def _member(path: Path, name: str) -> File:
     """The file of this name in a zip archive, or `path` itself if it is no archive."""
-    return (
-        {inner.name: file for inner, file in files_within(path).items()}[name]
-        if path.suffix == ".zip"
-        else path
-    )
+    members = files_within(path) if path.suffix == ".zip" else {Path(name): path}
+    return {inner.name: file for inner, file in members.items()}[name]

@@ -1,124 +1,191 @@
-"""Evans's overlapping communities, for graphs whose clique graph could not be built."""
+"""Overlapping communities: Evans's cliques to begin with, then the memberships that the edges bear out."""
 
-from typing import Any
+from collections.abc import Callable
+from dataclasses import replace
 
 import numpy as np
+from scipy.sparse import csr_array
 
-from cliquekit.overlap.cover import Cover
+from cliquekit.core.convert import as_graph
+from cliquekit.core.graph import Graph, GraphLike
+from cliquekit.counting.counts import clique_counts
+from cliquekit.counting.rewiring import rewired
+from cliquekit.overlap import evans
+from cliquekit.overlap.cover import Cover, add_up, edge_positions
 from cliquekit.overlap.incidence import Incidence, ListedPartition, clique_incidence
-from cliquekit.overlap.louvain import Nodes, Objective, by_group, optimise
-from cliquekit.runtime.checks import one_of, positive_number, whole_number
+from cliquekit.overlap.louvain import Nodes, Objective, Search
+from cliquekit.overlap.refinement import Refined, Tallied, adjacency_of, refine
+from cliquekit.runtime.arrays import find_arc
+from cliquekit.runtime.checks import checked_seed, positive_number, whole_number
 from cliquekit.runtime.jit import kernel
-from cliquekit.runtime.workers import claim, share_work
+from cliquekit.runtime.workers import interrupted, run_each
 
-WEIGHTINGS = ("C", "D", "D~")
-MOST_RESTARTS, CLIQUES_FOR_ALL_RESTARTS = 40, 50_000
+# A first cover's resolution is this share of sqrt(edges), the size below which plain modularity is blind.
+# Communities can merge later but cannot split, so both are on the fine side.
+SCALES = (1.0, 0.25)
+SMALL = 200_000  # edges. A larger graph gets fewer starts, fewer cliques and fewer rewired copies.
 
 
 def communities(
-    graph: Any,
+    graph: GraphLike,
     k: int = 3,
     weighting: str = "D",
-    resolution: float = 1.0,
-    seed: int = 0,
+    resolution: float | None = None,
+    seed: int | None = 0,
     *,
+    weighted: bool = False,
     restarts: int | None = None,
     n_jobs: int | None = None,
 ) -> Cover:
-    """Overlapping communities: partition the k-cliques so as to maximise the clique graph's modularity.
+    """Overlapping communities.
 
-    `weighting` is "C", "D" or "D~", as in `clique_graph`. A higher `resolution` (Evans's gamma) gives smaller
-    communities; `resolution_scan` helps to choose it. The best of `restarts` runs is kept: by default 40 on
-    a small graph, falling to one above 25,000 cliques. Each community is connected, and Q is exact.
+    With no `resolution`, Evans's partition of the cliques is only the start. Each vertex then keeps the
+    communities whose evidence pays for them, and communities merge while that explains the edges better, so
+    the scale chooses itself. A graph that does no better than its rewired copies gets no communities. Time
+    and memory are about linear in the edges.
 
-    The cliques are listed, but the clique graph is never built: memory is in proportion to k per clique.
+    With a `resolution`, it is Evans's (2010) method exactly: the partition of all k-cliques that maximises
+    the modularity of their clique graph. That graph is never built; memory is in proportion to k per clique.
 
+    Parameters
+    ----------
+    graph : GraphLike
+    k : int, default 3
+        The order of the cliques.
+    weighting : {"D", "C", "D~"}
+        Of the clique graph, as in `clique_graph`.
+    resolution : float, optional
+        Evans's gamma. A higher one gives smaller communities.
+    seed : int or None, default 0
+    weighted : bool, default False
+        Whether to use the edges' weights, which must then be above 0.
+    restarts : int, optional
+        The best of this many searches is kept. With a `resolution` the default is 40 on a small graph, and
+        falls to one above 25,000 cliques; without, it is one.
+    n_jobs : int, optional
+
+    Returns
+    -------
+    Cover
+
+    Examples
+    --------
     >>> import networkx as nx
+    >>> communities(nx.ring_of_cliques(3, 5)).sets()
+    [{0, 1, 2, 3, 4}, {5, 6, 7, 8, 9}, {10, 11, 12, 13, 14}]
     >>> cover = communities(nx.karate_club_graph(), resolution=0.5)
-    >>> len(cover), round(cover.modularity, 4)
-    (3, 0.7074)
-    >>> cover.membership.loc[0].to_numpy().round(2).tolist()
-    [0.0, 0.78, 0.22]
+    >>> len(cover), round(cover.modularity, 4), cover.membership.loc[0].to_numpy().round(2).tolist()
+    (3, 0.7074, [0.0, 0.78, 0.22])
     """
-    check_search(weighting, seed, restarts)
-    resolution = positive_number("resolution", resolution)
-    return partition_cliques(
-        clique_incidence(graph, k, n_jobs=n_jobs), weighting, resolution, seed, restarts, n_jobs
-    )
-
-
-def check_search(weighting: str, seed: int, restarts: int | None) -> None:
-    if weighting in ("L", "P"):
-        raise ValueError(
-            f"weighting {weighting!r} needs the whole clique graph: use clique_graph(graph, k, "
-            f"{weighting!r}).louvain(), or percolation(graph, k) for the components of P."
+    evans.check_search(weighting, restarts)
+    graph, k, seed = as_graph(graph), whole_number("k", k, at_least=2), checked_seed(seed)
+    adjacency_of(graph, weighted)
+    if resolution is not None:
+        resolution, incidence = (
+            positive_number("resolution", resolution),
+            clique_incidence(graph, k, n_jobs=n_jobs),
         )
-    one_of("weighting", weighting, WEIGHTINGS)
-    whole_number("seed", seed, at_least=0)
-    if restarts is not None:
-        whole_number("restarts", restarts, at_least=1)
+        return evans.partition_cliques(
+            incidence.weighted() if weighted else incidence, weighting, resolution, seed, restarts, n_jobs
+        )
+
+    def search(graph: Graph, restarts: int = 1) -> Refined:
+        starts = [*SCALES, None][:: 1 if graph.n_edges <= SMALL else 2] * restarts
+
+        def attempt(number: int, control: np.ndarray) -> Refined:
+            random = np.random.default_rng([seed, number])
+            if scale := starts[number]:
+                shares = _from_cliques(graph, k, weighting, scale, weighted, random, control)
+            else:
+                shares = _from_vertices(graph, random, control)
+            return refine(graph, adjacency_of(graph, weighted), shares, random, control)
+
+        return max(run_each(attempt, len(starts), n_jobs, "Communities"), key=lambda found: found.score)
+
+    best = search(graph, restarts or 1) if graph.n_edges else None
+    if best and (_is_clustered(graph) or _beats_rewired(best, search, seed)):
+        method, partition = (
+            f"{weighting}({k}), refined",
+            Tallied(graph, k, *best.tallies(whole_components=True)),
+        )
+    else:
+        method, partition = "a graph with no structure beyond its degrees", Tallied.empty(graph, k)
+    return Cover(graph, k, partition, method, None, weighted)
 
 
-def describe(weighting: str, k: int, resolution: float) -> str:
-    return f"{weighting}({k}) at resolution {resolution:g}"
-
-
-def vertex_weights(incidence: Incidence, weighting: str) -> np.ndarray:
-    """What each vertex adds to the edge between two cliques that share it."""
-    divisor = {"C": incidence.degrees > 0, "D": incidence.degrees - 1, "D~": incidence.degrees}[weighting]
-    return np.where(divisor > 0, 1 / np.maximum(divisor, 1), 0.0)
-
-
-def partition_cliques(
-    incidence: Incidence,
+def _from_cliques(
+    graph: Graph,
+    k: int,
     weighting: str,
-    resolution: float,
-    seed: int,
-    restarts: int | None,
-    n_jobs: int | None,
-) -> Cover:
-    degrees, weight = incidence.degrees, vertex_weights(incidence, weighting)
-    loopless = weighting != "D~"
-    strength = weight * (degrees - loopless)
-    total, diagonal = float(np.sum(strength * degrees)), float(np.sum(weight * degrees)) * loopless
-    objective = Objective(weight, strength, total, diagonal, resolution)
-    community, quality = np.arange(len(incidence), dtype=np.int32), 0.0
-    if total > 0:
-        restarts = restarts or min(max(CLIQUES_FOR_ALL_RESTARTS // len(incidence), 1), MOST_RESTARTS)
-        quietest_first = incidence.numbers.copy()
-        _sort_rows(quietest_first, degrees)
-        order = by_group(quietest_first[:, 0].copy())
-        cliques = Incidence(incidence.graph, quietest_first[order]).nodes
-        del quietest_first
-        found = share_work(
-            _best_run, np.arange(restarts), cliques, objective, seed, n_jobs=n_jobs, label="Louvain"
-        )
-        quality, _, community[order] = max(found, key=lambda run: run[:2])
-    listed = ListedPartition(incidence, community)
-    return Cover(incidence.graph, incidence.k, listed, describe(weighting, incidence.k, resolution), quality)
+    scale: float,
+    weighted: bool,
+    random: np.random.Generator,
+    control: np.ndarray,
+) -> csr_array:
+    """Evans's shares, from a few random cliques at each edge, so that no dense region outweighs the rest."""
+    draws = 3 if graph.n_edges <= SMALL else 1
+    cliques = _draw_cliques(graph.indptr, graph.indices, k, draws, int(random.integers(2**31)), control)
+    incidence = Incidence(graph, cliques).weighted() if weighted else Incidence(graph, cliques)
+    objective = evans.objective_of(incidence, weighting, max(scale * np.sqrt(graph.n_edges), 1))
+    community = evans.one_run(
+        incidence, objective, int(random.integers(2**31)), 0, control, passes=draws - 1
+    )[1]
+    return ListedPartition(incidence, community).vertex_tally()
 
 
-def _best_run(
-    runs: np.ndarray, control: np.ndarray, cliques: Nodes, objective: Objective, seed: int
-) -> tuple[float, int, np.ndarray]:
-    """Q, minus the run's number, and the communities: so a tie goes to the first run, whoever made it."""
-    best = -np.inf, 0, np.empty(0, np.int32)
-    while (run := _next_item(control)) < len(runs):
-        quality, community = optimise(cliques, objective, seed, run, control)
-        if quality > best[0]:
-            best = quality, -run, community
-    return best
+def _from_vertices(graph: Graph, random: np.random.Generator, control: np.ndarray) -> csr_array:
+    """A plain partition of the vertices by modularity, for groups that are large and hold few cliques.
+
+    The graph is the clique graph C of its own edges, with the roles of vertices and cliques exchanged.
+    """
+    n, ones = len(graph), np.ones(graph.n_edges)
+    edges = edge_positions(graph, np.arange(n).repeat(graph.degrees), graph.indices).astype(np.int32)
+    search = Search(Objective(ones, ones, 2.0 * len(ones), 2.0 * len(ones), 1.0), random, control)
+    nodes = Nodes(graph.indptr.copy(), edges, np.ones_like(edges))
+    return add_up(np.arange(n), search.partition(nodes, np.arange(n, dtype=np.int32)), (n, n))
+
+
+def _is_clustered(graph: Graph) -> bool:
+    """Whether there are plainly more triangles than in a random graph with the same degrees."""
+    onward = (
+        graph.degrees @ (graph.degrees - 1.0) / graph.degrees.sum()
+    )  # the mean degree left beyond an edge
+    return clique_counts(graph, 3)[3] > 3 * onward**3 / 6 + 10
+
+
+def _beats_rewired(found: Refined, search: Callable[[Graph], Refined], seed: int) -> bool:
+    """Whether a cover scores above those of rewired graphs, by more than they differ among themselves."""
+    graph, scores = found.graph, []
+    for copy in range(8 if graph.n_edges <= SMALL // 20 else 2):
+        scores.append(search(replace(rewired(graph, seed=seed + copy), weights=graph.weights)).score)
+    return found.score > 1.05 * max(scores) + np.ptp(scores) / 2 + 0.005 * graph.n_edges
 
 
 @kernel
-def _next_item(control: np.ndarray) -> int:
-    return claim(control, 1)
-
-
-@kernel
-def _sort_rows(cliques: np.ndarray, key: np.ndarray) -> None:
-    for clique in cliques:
-        for end in range(1, len(clique)):
-            for j in range(end, 0, -1):
-                if key[clique[j - 1]] > key[clique[j]]:
-                    clique[j - 1], clique[j] = clique[j], clique[j - 1]
+def _draw_cliques(
+    indptr: np.ndarray, indices: np.ndarray, k: int, draws: int, seed: int, control: np.ndarray
+) -> np.ndarray:
+    """Grow each edge into a k-clique by random common neighbours, `draws` times. List those found."""
+    np.random.seed(seed)  # numba has a generator of its own in each thread.  # noqa: NPY002
+    cliques, count = np.empty((draws * len(indices) // 2 + 1, k), np.int32), 0
+    common, beside = np.empty(len(indptr), np.int32), np.full(len(indptr), -1, np.int32)
+    for v in range(len(indptr) - 1):
+        for u in indices[indptr[v] : indptr[v + 1]]:
+            beside[u] = v
+        for u in indices[indptr[v] : indptr[v + 1]]:
+            # Each edge is taken at its busier end, so that only the other's neighbours are gone through.
+            if (indptr[u + 1] - indptr[u], u) > (indptr[v + 1] - indptr[v], v) or interrupted(control):
+                continue
+            for _ in range(draws):
+                cliques[count, 0], cliques[count, 1], size, left = v, u, 2, 0
+                for w in indices[indptr[u] : indptr[u + 1]]:
+                    common[left] = w
+                    left += beside[w] == v
+                while size < k and left:
+                    added = cliques[count, size] = common[np.random.randint(left)]  # noqa: NPY002
+                    size, candidates, left = size + 1, common[:left], 0
+                    for w in candidates if size < k else candidates[:0]:
+                        common[left] = w
+                        left += indices[find_arc(indptr, indices, added, w)] == w
+                count += size == k
+    return cliques[:count]

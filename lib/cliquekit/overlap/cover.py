@@ -1,7 +1,9 @@
 """Overlapping communities of vertices and edges, read off from a partition of the cliques."""
 
 import html
+from collections.abc import Sequence
 from functools import cached_property
+from itertools import pairwise
 from numbers import Real
 from os import PathLike
 from typing import TYPE_CHECKING, Any, Protocol
@@ -12,6 +14,7 @@ from scipy.sparse import csr_array
 
 from cliquekit.core.graph import Graph
 from cliquekit.core.text import write_csv
+from cliquekit.runtime.checks import checked_seed
 
 if TYPE_CHECKING:
     import networkx as nx
@@ -35,35 +38,61 @@ class Partition(Protocol):
         """The community of each clique, in the order of `list_cliques`."""
 
 
-class Cover:
-    """Overlapping communities, numbered from the largest. `communities` and `percolation` return one.
+class Cover(Sequence[set[Any]]):
+    """Overlapping communities: a sequence of sets of vertices, the largest first.
 
-    Every k-clique belongs to one community. A vertex or an edge belongs to each community by the share of its
-    cliques that lie there: Evans's f_ic. `modularity` is Q on the clique graph, or None for percolation.
+    `communities` and `percolation` return one. A vertex or an edge belongs to each community by a *share*. In
+    Evans's method that is the part of its cliques that lie there. In a refined cover it is the part of its
+    edges that the community explains.
 
+    Attributes
+    ----------
+    graph : Graph
+    k : int
+        The order of the cliques.
+    method : str
+    modularity : float or None
+        Q on the clique graph, if that is what the method maximised.
+    weighted : bool
+        Whether the edges' weights were used.
+
+    Examples
+    --------
     >>> import cliquekit as ck
-    >>> cover = ck.communities(zip("abacdce", "bccdeef"), weighting="D~")
+    >>> cover = ck.communities(zip("abacdce", "bccdeef"), weighting="D~", resolution=1)
     >>> cover
     <Cover: 2 communities from D~(3) at resolution 1, Q = 0.3333; of 6 vertices, 1 in several and 1 in none>
-    >>> [sorted(members) for members in cover.sets()], cover.uncovered
+    >>> [sorted(members) for members in cover], cover.uncovered
     ([['a', 'b', 'c'], ['c', 'd', 'e']], ['f'])
     >>> cover.membership.loc["c"].to_numpy().tolist()
     [0.5, 0.5]
     """
 
     def __init__(
-        self, graph: Graph, k: int, partition: Partition, method: str, modularity: float | None = None
+        self,
+        graph: Graph,
+        k: int,
+        partition: Partition,
+        method: str,
+        modularity: float | None = None,
+        weighted: bool = False,
     ) -> None:
         self.graph, self.k, self.method, self.modularity = graph, k, method, modularity
-        self._partition = partition
+        self._partition, self.weighted = partition, weighted
         members = partition.members().tocsc()
         first = members.indices[members.indptr[:-1]]
         self._by_size = np.lexsort((first, -np.diff(members.indptr)))
-        self._members = members[:, self._by_size]
+        self._members = members[:, self._by_size].astype(bool)
         self._memberships = np.bincount(members.indices, minlength=graph.n_vertices)
 
     def __len__(self) -> int:
         return len(self._by_size)
+
+    def __getitem__(self, key: Any) -> Any:
+        if isinstance(chosen := range(len(self))[key], range):
+            return [self[community] for community in chosen]
+        first, end = self._members.indptr[chosen : chosen + 2]
+        return set(self.graph.labels[self._members.indices[first:end]].tolist())
 
     @cached_property
     def membership_matrix(self) -> csr_array:
@@ -77,7 +106,7 @@ class Cover:
 
     @property
     def membership(self) -> pd.DataFrame:
-        """A row per vertex and a sparse column per community. Rows sum to 1, or 0 outside all cliques."""
+        """A row per vertex and a sparse column per community. Rows sum to 1, or 0 outside all communities."""
         return _sparse_frame(self.membership_matrix, self.graph.index)
 
     @property
@@ -88,12 +117,12 @@ class Cover:
 
     @cached_property
     def partition(self) -> np.ndarray:
-        """The community of each row of `list_cliques(graph, k)`."""
-        return np.argsort(self._by_size)[self._partition.communities()]
+        """The community of each row of `list_cliques(graph, k)`, or -1 if none of its vertices has one."""
+        return np.append(np.argsort(self._by_size), -1)[self._partition.communities()]
 
     @property
     def uncovered(self) -> list[Any]:
-        """The vertices that lie in no k-clique, and so in no community."""
+        """The vertices that lie in no community."""
         return self.graph.labels[self._memberships == 0].tolist()
 
     @property
@@ -113,15 +142,64 @@ class Cover:
         return [set(labels[bounds[c] : bounds[c + 1]]) for c in range(len(self))]
 
     def summary(self, top: int | None = None) -> pd.DataFrame:
-        """The largest communities: vertices, how many of those are shared, and the best-connected members."""
-        rows, degrees = [], self.graph.degrees
-        for c in range(len(self))[:top]:
-            members = self._members.indices[self._members.indptr[c] : self._members.indptr[c + 1]]
-            leading = members[np.argsort(-degrees[members], kind="stable")[:SHOWN_MEMBERS]]
-            names = ", ".join(map(str, self.graph.labels[leading].tolist()))
-            more = ", …" * (len(members) > SHOWN_MEMBERS)
-            rows.append((len(members), np.sum(self._memberships[members] > 1), names + more))
-        return pd.DataFrame(rows, columns=["vertices", "shared", "members"]).rename_axis("community")
+        """A row for each of the `top` largest communities.
+
+        `shared` counts the vertices that are in others too. `density` is the share of the pairs of members
+        that are edges. `conductance` is the share of the members' ends of edges that lead outside. `members`
+        lists those who belong most, with their shares; of equal shares, the best connected comes first.
+        """
+        members, shares = self._members[:, :top].astype(int), self.membership_matrix[:, :top].tocsc()
+        sizes, degrees = members.sum(axis=0), self.graph.degrees
+        inside, listed = (members * (self.graph.to_scipy() @ members)).sum(axis=0), []
+        for first, end in pairwise(shares.indptr):
+            vertices, share = shares.indices[first:end], shares.data[first:end]
+            leading = np.lexsort((-degrees[vertices], -share.round(2)))[:SHOWN_MEMBERS]
+            names = map("{} ({:.0%})".format, self.graph.labels[vertices[leading]].tolist(), share[leading])
+            listed.append(", ".join(names) + ", …" * (len(vertices) > SHOWN_MEMBERS))
+        table = {
+            "vertices": sizes,
+            "shared": (self._memberships > 1) @ members,
+            "density": inside / np.maximum(sizes * (sizes - 1), 1),
+            "conductance": 1 - inside / np.maximum(degrees @ members, 1),
+            "members": listed,
+        }
+        return pd.DataFrame(table).rename_axis("community")
+
+    def bridges(self) -> pd.DataFrame:
+        """The vertices that lie in several communities, the most evenly divided first.
+
+        `spread` is 1 over the sum of the squares of a vertex's shares: the number of communities that it
+        would have if its shares were equal.
+        """
+        vertices = np.flatnonzero(self._memberships > 1)
+        shares = self.membership_matrix[vertices]
+        listed = [", ".join(f"{c} ({share:.0%})" for c, share in row) for row in _by_share(shares)]
+        spread, degrees = 1 / (shares * shares).sum(axis=1), self.graph.degrees[vertices]
+        table = pd.DataFrame(
+            {"spread": spread, "degree": degrees, "communities": listed}, self.graph.index[vertices]
+        )
+        return table.sort_values(["spread", "degree"], ascending=False, kind="stable")
+
+    def refined(self, *, weighted: bool | None = None, seed: int | None = 0) -> "Cover":
+        """This cover after the second stage of `communities`, at its own scale: no communities are merged.
+
+        Each vertex keeps the communities whose evidence pays for them, and vertices that had none join those
+        of their neighbours. `weighted` says whether to use the weights; by default, as this cover did.
+
+        Examples
+        --------
+        >>> import cliquekit as ck
+        >>> cover = ck.communities(ck.datasets.karate()[0], resolution=0.5)
+        >>> cover.uncovered, cover.refined().uncovered
+        ([9, 11], [])
+        """
+        from cliquekit.overlap.refinement import refined_partition
+
+        weighted = self.weighted if weighted is None else weighted
+        partition = refined_partition(
+            self.graph, self.k, self.membership_matrix, weighted, checked_seed(seed)
+        )
+        return Cover(self.graph, self.k, partition, f"{self.method}, refined", None, weighted)
 
     def to_frame(self) -> pd.DataFrame:
         """A row per vertex and community, with its share. An uncovered vertex has a row with no community."""
@@ -140,8 +218,8 @@ class Cover:
     def to_networkx(self) -> "nx.Graph":
         """The graph with attributes that Gephi can colour by, ready for `networkx.write_gexf`.
 
-        Every vertex and edge has `community` (its main one, or -1), `share` (of that one), and `communities`
-        (all of them as text, the main one first).
+        It keeps the attributes and the weights of the graph that it came from. Every vertex and edge also has
+        `community` (its main one, or -1), `share` (of that one), and `communities` (all of them, as text).
         """
         graph = self.graph.to_networkx()
         ends = zip(*(self.graph.labels[end].tolist() for end in self.graph.edge_numbers()), strict=True)
@@ -149,15 +227,9 @@ class Cover:
             (graph.nodes, self.graph.labels.tolist(), self.membership_matrix),
             (graph.edges, ends, self.edge_membership_matrix),
         ]:
-            entries = matrix.tocoo()
-            order = np.lexsort((-entries.data, entries.row))
-            communities, shares = entries.col[order].tolist(), entries.data[order].tolist()
-            for key, first, end in zip(
-                keys, matrix.indptr.tolist(), matrix.indptr[1:].tolist(), strict=False
-            ):
-                main, share = (communities[first], shares[first]) if end > first else (-1, 0.0)
-                text = " ".join(map(str, communities[first:end]))
-                view[key].update(community=main, share=share, communities=text)
+            for key, row in zip(keys, _by_share(matrix), strict=True):
+                main, share = row[0] if row else (-1, 0.0)
+                view[key].update(community=main, share=share, communities=" ".join(str(c) for c, _ in row))
         return graph
 
     def _shares(self, tally: csr_array) -> csr_array:
@@ -167,6 +239,8 @@ class Cover:
 
     def _headline(self) -> str:
         quality = "" if self.modularity is None else f", Q = {self.modularity:.4f}"
+        if self.graph.weights is not None:
+            quality += ", using the weights" if self.weighted else ", ignoring the weights"
         return (
             f"{len(self):,} {'community' if len(self) == 1 else 'communities'} from {self.method}{quality}; "
             f"of {self.graph.n_vertices:,} vertices, {np.sum(self._memberships > 1):,} in several "
@@ -178,9 +252,17 @@ class Cover:
 
     def _repr_html_(self) -> str:
         with pd.option_context("display.html.use_mathjax", False, "display.max_colwidth", None):
-            table = self.summary(SHOWN_COMMUNITIES).to_html(border=0) if len(self) else ""
+            table = self.summary(SHOWN_COMMUNITIES).round(2).to_html(border=0) if len(self) else ""
         rest = len(self) - SHOWN_COMMUNITIES
         return f"<p>{html.escape(self._headline())}.</p>{table}" + f"<p>And {rest:,} more.</p>" * (rest > 0)
+
+
+def _by_share(shares: csr_array) -> list[list[tuple[int, float]]]:
+    """For each row, its communities with their shares, the largest share first."""
+    entries = shares.tocoo()
+    order = np.lexsort((-entries.data, entries.row))
+    pairs = list(zip(entries.col[order].tolist(), entries.data[order].tolist(), strict=True))
+    return [pairs[first:end] for first, end in pairwise(shares.indptr.tolist())]
 
 
 def _sparse_frame(matrix: csr_array, index: pd.Index) -> pd.DataFrame:
@@ -197,6 +279,5 @@ def add_up(rows: np.ndarray, columns: np.ndarray, shape: tuple[int, int], amount
 
 def edge_positions(graph: Graph, u: np.ndarray, v: np.ndarray) -> np.ndarray:
     """Where the edges u-v stand in `graph.edge_numbers()`."""
-    lower, upper = graph.edge_numbers()
-    n = np.int64(graph.n_vertices)
-    return np.searchsorted(lower * n + upper, np.minimum(u, v) * n + np.maximum(u, v))
+    numbered = csr_array((np.arange(graph.n_edges), graph.edge_numbers()), shape=(len(graph),) * 2)
+    return numbered[np.minimum(u, v), np.maximum(u, v)] if len(u) else np.empty(0, int)

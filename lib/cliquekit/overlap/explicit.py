@@ -9,8 +9,8 @@ from scipy.sparse import csr_array, diags_array, vstack
 
 from cliquekit.core.convert import as_graph
 from cliquekit.core.graph import Graph
-from cliquekit.overlap.communities import WEIGHTINGS, describe, vertex_weights
 from cliquekit.overlap.cover import Cover, add_up
+from cliquekit.overlap.evans import WEIGHTINGS, describe, objective_of
 from cliquekit.overlap.incidence import (
     Incidence,
     ListedPartition,
@@ -18,7 +18,7 @@ from cliquekit.overlap.incidence import (
     weighted_graph,
     without_diagonal,
 )
-from cliquekit.runtime.checks import one_of, positive_number, require_memory, whole_number
+from cliquekit.runtime.checks import checked_seed, one_of, positive_number, require_memory, whole_number
 from cliquekit.runtime.workers import map_tasks, progress_bar
 
 if TYPE_CHECKING:
@@ -58,7 +58,7 @@ class CliqueGraph:
         listed = ListedPartition(self.incidence, community)
         return Cover(self.incidence.graph, self.incidence.k, listed, method, quality)
 
-    def louvain(self, resolution: float = 1.0, *, seed: int = 0, restarts: int = 10) -> Cover:
+    def louvain(self, resolution: float = 1.0, *, seed: int | None = 0, restarts: int = 10) -> Cover:
         """The best of `restarts` runs of python-louvain: slower than `communities`, and independent of it."""
         return self.cover(_python_louvain(self.adjacency, resolution, seed, restarts), resolution=resolution)
 
@@ -93,7 +93,7 @@ def clique_graph(graph: Any, k: int = 3, weighting: str = "D", *, n_jobs: int | 
     )
     rows, blocks = shared.T.tocsr(), []
     if weighting in ("D", "D~"):
-        shared = diags_array(vertex_weights(incidence, weighting)) @ shared
+        shared = diags_array(objective_of(incidence, weighting).weight) @ shared
     step = max(len(incidence) * ENTRIES_PER_BLOCK // max(entries, 1), 1)
     with progress_bar(len(incidence), "Clique graph") as bar:
         for first in range(0, max(len(incidence), 1), step):  # One product could not be interrupted.
@@ -106,7 +106,9 @@ def clique_graph(graph: Any, k: int = 3, weighting: str = "D", *, n_jobs: int | 
     return CliqueGraph(incidence, weighting, adjacency)
 
 
-def vertex_communities(graph: Any, resolution: float = 1.0, *, seed: int = 0, restarts: int = 10) -> Cover:
+def vertex_communities(
+    graph: Any, resolution: float = 1.0, *, seed: int | None = 0, restarts: int = 10
+) -> Cover:
     """The usual partition of the vertices, for comparison: the best of `restarts` runs of python-louvain.
 
     It is pure Python, and a run takes some seconds per 100,000 edges.
@@ -151,8 +153,8 @@ def _between(adjacency: csr_array, community: np.ndarray) -> csr_array:
     return (member.T @ adjacency @ member).tocsr()
 
 
-def _python_louvain(adjacency: csr_array, resolution: float, seed: int, restarts: int) -> np.ndarray:
-    resolution, seed = positive_number("resolution", resolution), whole_number("seed", seed, at_least=0)
+def _python_louvain(adjacency: csr_array, resolution: float, seed: int | None, restarts: int) -> np.ndarray:
+    resolution, seed = positive_number("resolution", resolution), checked_seed(seed)
     seeds = np.random.SeedSequence(seed).generate_state(whole_number("restarts", restarts, at_least=1))
     runs = map_tasks(_one_run, [(adjacency, resolution, each) for each in seeds], n_jobs=1, label="Louvain")
     return max(runs, key=lambda community: _modularity(adjacency, community, resolution))

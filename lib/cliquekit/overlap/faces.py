@@ -22,6 +22,7 @@ import numpy as np
 
 from cliquekit.counting.kernels.ordering import Oriented
 from cliquekit.counting.kernels.subgraph import Subgraph, induce, word_count
+from cliquekit.runtime.arrays import find_root
 from cliquekit.runtime.bits import bit, first_bits, lowest_bit, popcount, without_lowest
 from cliquekit.runtime.jit import inlined, inner_kernel, kernel
 from cliquekit.runtime.workers import NEXT, interrupted
@@ -320,10 +321,8 @@ def _shrink(nodes: np.ndarray, first: int, end: int) -> None:
 
 @inlined
 def _find(nodes: np.ndarray, leaf: int) -> int:
-    while nodes[leaf, YES] != leaf:
-        nodes[leaf, YES] = nodes[nodes[leaf, YES], YES]
-        leaf = nodes[leaf, YES]
-    return leaf
+    """The class of a leaf."""
+    return find_root(nodes[:, YES], leaf)
 
 
 @inlined

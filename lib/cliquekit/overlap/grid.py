@@ -3,11 +3,11 @@
 import numpy as np
 
 from cliquekit.core.graph import Graph
-from cliquekit.runtime.checks import require_memory, whole_number
+from cliquekit.runtime.checks import checked_seed, require_memory, whole_number
 
 
 def grid_benchmark(
-    side: int = 6, triangles: int | None = None, *, noise: int = 0, seed: int = 0
+    side: int = 6, triangles: int | None = None, *, noise: int = 0, seed: int | None = 0
 ) -> tuple[Graph, list[set[int]]]:
     """A graph on a square grid, and its true communities: the rows, then the columns.
 
@@ -29,7 +29,7 @@ def grid_benchmark(
             f"noise must be at most {pairs:,}, the pairs that share no row or column, not {noise:,}."
         )
     require_memory(200 * (n + triangles + noise), f"A grid of side {side:,}", "Ask for a smaller one.")
-    random = np.random.default_rng(whole_number("seed", seed, at_least=0))
+    random = np.random.default_rng(checked_seed(seed))
 
     rounds, vertex = np.divmod(np.arange(triangles), n)
     in_row = np.where(rounds < 2, rounds == 0, random.random(triangles) < 0.5)

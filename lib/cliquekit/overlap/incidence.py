@@ -16,6 +16,7 @@ from cliquekit.counting.counts import clique_counts
 from cliquekit.counting.listing import clique_numbers
 from cliquekit.overlap.cover import Cover, add_up, edge_positions
 from cliquekit.overlap.louvain import Nodes, merge
+from cliquekit.runtime.arrays import by_group
 from cliquekit.runtime.checks import positive_number, require_memory, whole_number
 
 if TYPE_CHECKING:
@@ -23,6 +24,7 @@ if TYPE_CHECKING:
 
 BYTES_PER_MEMBER = 30  # of a clique, at the peak of `communities`; the clique itself counts as one more
 NETWORKX_BYTES_PER_EDGE = 300
+MEAN_COPIES = 32  # enough to tell weights apart that differ by a few per cent
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -31,6 +33,7 @@ class Incidence:
 
     graph: Graph
     numbers: np.ndarray  # (cliques, k): positions in graph.labels
+    copies: np.ndarray | None = None  # how many times each clique counts, where the edges' weights are used
 
     @property
     def k(self) -> int:
@@ -55,12 +58,34 @@ class Incidence:
     @cached_property
     def degrees(self) -> np.ndarray:
         """k_i, the number of cliques at each vertex."""
-        return np.bincount(self.numbers.ravel(), minlength=self.graph.n_vertices)
+        return sum(np.bincount(column, self.copies, len(self.graph)) for column in self.numbers.T).astype(int)  # type: ignore[union-attr]
 
     @property
     def nodes(self) -> Nodes:
-        start = np.arange(len(self) + 1, dtype=np.int64) * self.k
-        return Nodes(start, self.numbers.reshape(-1), np.ones(self.numbers.size, np.int32))
+        copies = np.ones(len(self), np.int32) if self.copies is None else self.copies
+        return Nodes(np.arange(len(self) + 1) * self.k, self.numbers.reshape(-1), copies.repeat(self.k))
+
+    @cached_property
+    def by_quietest_vertex(self) -> tuple[np.ndarray, Nodes]:
+        """The cliques grouped by their vertex that lies in fewest, which comes first; and their order."""
+        by_degree = np.argsort(self.degrees, kind="stable").astype(np.int32)
+        rows = by_degree[np.sort(np.argsort(by_degree).astype(np.int32)[self.numbers], axis=1)]
+        order = by_group(rows[:, 0].copy())
+        return order, Incidence(
+            self.graph, rows[order], None if self.copies is None else self.copies[order]
+        ).nodes
+
+    def weighted(self) -> "Incidence":
+        """The same cliques, each counted in proportion to the geometric mean of its edges' weights.
+
+        That is the intensity of Onnela, Saramäki, Kertész and Kaski (2005), as a whole number of copies.
+        """
+        logs, pairs = np.log(self.graph.weights), list(combinations(self.numbers.T, 2))  # type: ignore[arg-type]
+        intensity = np.exp(sum(logs[edge_positions(self.graph, *pair)] for pair in pairs) / len(pairs))
+        copies = np.ceil(np.round(MEAN_COPIES * len(self) * intensity / np.sum(intensity), 6)).astype(
+            np.int32
+        )
+        return Incidence(self.graph, self.numbers, copies // np.gcd.reduce(copies))
 
     @property
     def matrix(self) -> csr_array:
@@ -195,9 +220,13 @@ class ListedPartition:
     def edge_tally(self) -> csr_array:
         graph = self.incidence.graph
         shape = graph.n_edges, self.community.max(initial=-1) + 1
-        ends = combinations(self.incidence.numbers.T, 2)
+        ends, copies = (
+            combinations(self.incidence.numbers.T, 2),
+            self.incidence.nodes.count[:: self.incidence.k],
+        )
         return sum(
-            (add_up(edge_positions(graph, u, v), self.community, shape) for u, v in ends), csr_array(shape)
+            (add_up(edge_positions(graph, u, v), self.community, shape, copies) for u, v in ends),
+            csr_array(shape),
         )
 
 

@@ -1,22 +1,30 @@
 """Modularity of a clique graph W = B' diag(weight) B, optimised without building W.
 
-A node is a set of cliques, held as how many of them lie at each vertex. The edges between two nodes x and y
-then weigh sum_i weight_i x_i y_i. So to move a node it is enough to know, for each of its vertices, how many
-of that vertex's cliques lie in each community; and merging nodes is adding their vectors. The moves are
-Louvain's, and nodes are merged within communities in parts, as in Leiden (Traag, Waltman and van Eck 2019).
+The method is Leiden's (Traag, Waltman and van Eck 2019). *Local moving* puts each node into the community
+that raises Q most. *Refinement* finds the well-connected parts of each community. *Aggregation* makes a node
+of each part, and the three steps begin again.
+
+A node is a set of cliques, held as the number x_i of them that lie at each vertex i. Aggregation adds these
+vectors, and the edges between nodes x and y weigh sum_i weight_i x_i y_i. So with T_ic the cliques of
+community c at vertex i, s the strength of x, V_c that of c and S that of all, putting x into c raises Q by
+
+    2 / S * (sum_i weight_i x_i T_ic - resolution * s * V_c / S).
 """
 
+from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 
 from cliquekit.overlap.tally import CLIQUES, COMMUNITY, LEADING, Tally, add, new_tally, slot_of
+from cliquekit.runtime.arrays import by_group, find_root
 from cliquekit.runtime.jit import kernel
 from cliquekit.runtime.workers import STOP, interrupted
 
 NEGLIGIBLE = 5e-4  # A sweep or a round that raises Q by less than this is the last.
 MOST_SWEEPS = 3  # Further gains come cheaper once the nodes are merged.
-NO_FENCE = np.empty(0, np.int32)
+MOST_PASSES = 4  # No round begins once the moves have been through the cliques this many times.
+UNCONFINED = np.empty(0, np.int32)
 
 
 class Nodes(NamedTuple):
@@ -46,39 +54,62 @@ def modularity(communities: Nodes, objective: Objective) -> float:
 
 
 def optimise(
-    cliques: Nodes, objective: Objective, seed: int, run: int, control: np.ndarray
+    cliques: Nodes,
+    objective: Objective,
+    seed: int,
+    run: int,
+    control: np.ndarray,
+    passes: float = MOST_PASSES,
 ) -> tuple[float, np.ndarray]:
-    """One run: Q and each clique's community. `cliques` is as `_fans` needs it."""
-    n_vertices, random = len(objective.weight), np.random.default_rng([seed, run])
+    """One run: Q and each clique's community. `cliques` is as `_bundles` needs it.
 
-    def move(nodes: Nodes, community: np.ndarray, fence: np.ndarray = NO_FENCE) -> np.ndarray:
-        order = _alone(len(community))
-        if nodes is not cliques:  # Cliques are many, and in their own order they stay in the cache.
-            random.shuffle(order)
-        _move(nodes, community, fence, order, aim, new_tally(_mentions(nodes.vertex, n_vertices)), control)
-        if control[STOP]:
+    A round bundles the cliques, partitions the bundles, moves single cliques, and splits what has come apart.
+    """
+    search = Search(objective, np.random.default_rng([seed, run]), control)
+    # Every other run begins at half the resolution, which keeps a dense group from setting in fragments.
+    search.objective = objective._replace(resolution=objective.resolution / (1 + run % 2))
+    community, best, n = np.zeros(len(cliques.start) - 1, np.int32), -np.inf, len(objective.weight)
+    while True:
+        bundle = _bundles(cliques, community, n, int(search.random.integers(2**31)))
+        first = _carry(community, bundle) if best > -np.inf else _alone(bundle.max() + 1)
+        community = search.partition(merge(cliques, bundle, n), first)[bundle]
+        community = _components(cliques, search.move(cliques, community, shuffled=False), n)
+        quality = modularity(merge(cliques, community, n), objective)
+        if quality < best + NEGLIGIBLE or search.work > passes * (len(cliques.vertex) + 10_000):
+            return quality, community
+        search.objective, best = objective, quality
+
+
+@dataclass
+class Search:
+    """The state of one run. `work` counts the entries of the nodes that it has moved."""
+
+    objective: Objective
+    random: np.random.Generator
+    control: np.ndarray
+    work: int = 0
+
+    def partition(self, nodes: Nodes, community: np.ndarray) -> np.ndarray:
+        """Leiden's three steps, from a first community for each node, until hardly any nodes merge."""
+        node_of, community = _alone(len(community)), self.move(nodes, community)
+        while community.max() + 1 < len(community) - len(community) // 10 * (len(community) > 500):
+            parts = self.move(nodes, _alone(len(community)), confines=community)
+            parts = parts if parts.max() + 1 <= 0.95 * len(parts) else community
+            nodes, node_of = merge(nodes, parts, len(self.objective.weight)), parts[node_of]
+            community = self.move(nodes, _carry(community, parts))
+        return community[node_of]
+
+    def move(
+        self, nodes: Nodes, community: np.ndarray, confines: np.ndarray = UNCONFINED, shuffled: bool = True
+    ) -> np.ndarray:
+        """Single cliques are many and are not `shuffled`: in their own order they stay in the cache."""
+        order = self.random.permutation(_alone(len(community))) if shuffled else _alone(len(community))
+        tally = new_tally(np.bincount(nodes.vertex, minlength=len(self.objective.weight)))
+        _move(nodes, community, confines, order, self.objective, tally, self.control)
+        self.work += len(nodes.vertex)
+        if self.control[STOP]:
             raise InterruptedError
         return _renumber(community)
-
-    # Every other run begins at half the resolution, which keeps a dense group from setting in fragments.
-    aim = objective._replace(resolution=objective.resolution / 2) if run % 2 else objective
-    community, best, first_round = np.zeros(len(cliques.start) - 1, np.int32), -np.inf, True
-    while True:
-        fan = _fans(cliques, community, n_vertices, int(random.integers(2**31)))
-        nodes = merge(cliques, fan, n_vertices)
-        node_of_fan = _alone(len(nodes.start) - 1)
-        grouped = move(nodes, node_of_fan.copy() if first_round else _carry(community, fan))
-        while grouped.max() + 1 < len(grouped):
-            parts = move(nodes, _alone(len(grouped)), fence=grouped)
-            if parts.max() + 1 > 0.95 * len(parts):
-                parts = grouped
-            nodes, node_of_fan = merge(nodes, parts, n_vertices), parts[node_of_fan]
-            grouped = move(nodes, _carry(grouped, parts))
-        community = _components(cliques, move(cliques, grouped[node_of_fan][fan]), n_vertices)
-        quality = modularity(merge(cliques, community, n_vertices), objective)
-        if quality < best + NEGLIGIBLE:
-            return quality, community
-        aim, best, first_round = objective, quality, False
 
 
 def _alone(n: int) -> np.ndarray:
@@ -93,15 +124,6 @@ def _carry(community: np.ndarray, part: np.ndarray) -> np.ndarray:
 
 
 @kernel
-def _mentions(values: np.ndarray, n: int) -> np.ndarray:
-    """numpy's bincount, without its 64-bit copy of the values."""
-    mentions = np.zeros(n, np.int64)
-    for value in values:
-        mentions[value] += 1
-    return mentions
-
-
-@kernel
 def _renumber(group: np.ndarray) -> np.ndarray:
     """Number the groups 0, 1, ... in order of appearance, in place."""
     number = np.zeros(len(group), np.int32)
@@ -112,24 +134,6 @@ def _renumber(group: np.ndarray) -> np.ndarray:
             number[group[x]] = met
         group[x] = number[group[x]] - 1
     return group
-
-
-@kernel
-def by_group(group: np.ndarray) -> np.ndarray:
-    """A stable argsort, by counting."""
-    groups = 0
-    for g in group:
-        groups = max(groups, g + 1)
-    place = np.zeros(groups + 1, np.int64)
-    for g in group:
-        place[g + 1] += 1
-    for g in range(groups):
-        place[g + 1] += place[g]
-    order = np.empty(len(group), np.int32)
-    for x in range(len(group)):
-        order[place[group[x]]] = x
-        place[group[x]] += 1
-    return order
 
 
 @kernel
@@ -162,7 +166,7 @@ def _components(nodes: Nodes, community: np.ndarray, n_vertices: int) -> np.ndar
         for entry in range(nodes.start[x], nodes.start[x + 1]):
             other, latest[nodes.vertex[entry]] = latest[nodes.vertex[entry]], x
             if other >= 0 and community[other] == community[x]:
-                a, b = _find(parent, x), _find(parent, other)
+                a, b = find_root(parent, x), find_root(parent, other)
                 parent[max(a, b)] = min(a, b)
     for x in range(len(parent)):
         parent[x] = parent[parent[x]]
@@ -170,16 +174,7 @@ def _components(nodes: Nodes, community: np.ndarray, n_vertices: int) -> np.ndar
 
 
 @kernel
-def _find(parent: np.ndarray, x: int) -> int:
-    """The root of x in a union-find."""
-    while parent[x] != x:
-        parent[x] = parent[parent[x]]
-        x = parent[x]
-    return x
-
-
-@kernel
-def _fans(cliques: Nodes, community: np.ndarray, n_vertices: int, turn: int) -> np.ndarray:
+def _bundles(cliques: Nodes, community: np.ndarray, n_vertices: int, turn: int) -> np.ndarray:
     """Group cliques that have the same community, the same first vertex, and a second vertex in common.
 
     Cliques come grouped by their first vertex. Asking for a second one keeps a vertex's separate circles
@@ -187,33 +182,33 @@ def _fans(cliques: Nodes, community: np.ndarray, n_vertices: int, turn: int) -> 
     """
     n, k = len(community), cliques.start[1]
     vertex = cliques.vertex
-    fan = np.empty(n, np.int32)
+    bundle = np.empty(n, np.int32)
     latest = np.full(n_vertices, -1, np.int64)  # a clique at each vertex
-    fans = first = 0
+    bundles = first = 0
     while first < n:
         end = first
         while end < n and vertex[end * k] == vertex[first * k]:
             end += 1
         x = first + turn % (end - first)
         for _ in range(first, end):
-            fan[x] = fans
+            bundle[x] = bundles
             for entry in range(x * k + k - 1, x * k, -1):
                 other = latest[vertex[entry]]
                 if other >= first and community[other] == community[x]:
-                    fan[x] = fan[other]
+                    bundle[x] = bundle[other]
                 else:
                     latest[vertex[entry]] = x
-            fans += fan[x] == fans
+            bundles += bundle[x] == bundles
             x = x + 1 if x + 1 < end else first
         first = end
-    return fan
+    return bundle
 
 
 @kernel
 def _move(
     nodes: Nodes,
     community: np.ndarray,
-    fence: np.ndarray,
+    confines: np.ndarray,
     order: np.ndarray,
     objective: Objective,
     tally: Tally,
@@ -221,8 +216,8 @@ def _move(
 ) -> None:
     """Move nodes, in place, to the community that raises Q most, until that no longer pays.
 
-    With a `fence`, nodes start alone and there is one sweep, in which a node that is still alone may join
-    others of the same fence value.
+    That is local moving. With `confines` it is refinement: nodes start alone, and in one sweep a node that is
+    still alone may join others that have the same value in `confines`.
     """
     start, vertex, count = nodes
     n = len(community)
@@ -241,28 +236,28 @@ def _move(
             if interrupted(control):
                 return
             home = community[x]
-            if len(fence) and size[home] > 1:
+            if len(confines) and size[home] > 1:
                 continue
             strength = staying = 0.0
             n_near = 0
             for entry in range(start[x], start[x + 1]):
                 v = vertex[entry]
-                pull = objective.weight[v] * count[entry]
+                tie = objective.weight[v] * count[entry]
                 strength += objective.strength[v] * count[entry]
-                staying += pull * (tally.slots[slot_of(tally, v, home), CLIQUES] - count[entry])
+                staying += tie * (tally.slots[slot_of(tally, v, home), CLIQUES] - count[entry])
                 # A hub shows only its leading communities. That may understate a gain, never overstate it.
                 for slot in range(tally.first[v], min(tally.end[v], tally.first[v] + LEADING)):
                     c = near[n_near] = tally.slots[slot, COMMUNITY]
-                    n_near += link[c] == 0 and pull > 0
-                    link[c] += pull * tally.slots[slot, CLIQUES]
-            price = objective.resolution * strength / objective.total
-            staying -= price * (volume[home] - strength)
+                    n_near += link[c] == 0 and tie > 0
+                    link[c] += tie * tally.slots[slot, CLIQUES]
+            expected = objective.resolution * strength / objective.total
+            staying -= expected * (volume[home] - strength)
             target, best = home, staying + 1e-12 * strength  # The margin keeps rounding from moving a node.
             for place in range(n_near):
                 c = near[place]
-                gain = link[c] - price * volume[c]
+                gain = link[c] - expected * volume[c]
                 link[c] = 0
-                if gain > best and c != home and (len(fence) == 0 or fence[c] == fence[x]):
+                if gain > best and c != home and (len(confines) == 0 or confines[c] == confines[x]):
                     target, best = c, gain
             if best < 0 and size[home] > 1:
                 while size[vacant]:
@@ -276,5 +271,5 @@ def _move(
                 for entry in range(start[x], start[x + 1]):
                     add(tally, vertex[entry], home, -count[entry])
                     add(tally, vertex[entry], target, count[entry])
-        if len(fence) or gained < NEGLIGIBLE:
+        if len(confines) or gained < NEGLIGIBLE:
             return

@@ -8,10 +8,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from cliquekit.overlap.communities import check_search, partition_cliques
 from cliquekit.overlap.cover import Cover
+from cliquekit.overlap.evans import check_search, partition_cliques
 from cliquekit.overlap.incidence import clique_incidence
-from cliquekit.runtime.checks import positive_number
+from cliquekit.runtime.checks import checked_seed, positive_number
 from cliquekit.runtime.workers import progress_bar
 
 RESOLUTIONS = tuple(float(f"{gamma:.2g}") for gamma in np.geomspace(0.1, 10, 21))
@@ -78,7 +78,7 @@ def resolution_scan(
     k: int = 3,
     weighting: str = "D",
     resolutions: Iterable[float] = RESOLUTIONS,
-    seed: int = 0,
+    seed: int | None = 0,
     *,
     restarts: int | None = None,
     n_jobs: int | None = None,
@@ -93,7 +93,8 @@ def resolution_scan(
     >>> len(scan.covers[scan.resolution])
     12
     """
-    check_search(weighting, seed, restarts)
+    check_search(weighting, restarts)
+    seed = checked_seed(seed)
     listed = list(resolutions) if isinstance(resolutions, Iterable) else []
     if not listed:
         raise ValueError(f"resolutions must be a list of at least one number, not {resolutions!r}.")

@@ -10,7 +10,7 @@ import numpy as np
 
 from cliquekit.runtime.jit import inlined, inner_kernel
 
-LEADING = 64
+LEADING = 12
 COMMUNITY, CLIQUES = range(2)  # Columns of `slots`.
 BUCKET, CHAIN = range(2)  # Columns of `hashed`.
 

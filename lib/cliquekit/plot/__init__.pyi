@@ -1,5 +1,6 @@
 from .counts import clique_counts as clique_counts
 from .counts import clustering as clustering
+from .covers import community_map as community_map
 from .covers import community_sizes as community_sizes
 from .covers import cover as cover
 from .covers import grid_positions as grid_positions

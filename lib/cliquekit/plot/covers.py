@@ -13,19 +13,20 @@ from matplotlib.colors import to_rgba, to_rgba_array
 from matplotlib.path import Path
 from matplotlib.ticker import LogLocator, MaxNLocator, NullFormatter
 from matplotlib.transforms import IdentityTransform
-from scipy.sparse import csr_array
+from scipy.sparse import csr_array, triu
 from scipy.spatial import KDTree
 
 from cliquekit.core.convert import as_graph
-from cliquekit.core.text import plot_text
 from cliquekit.counting.counts import clique_counts
 from cliquekit.counting.listing import clique_numbers
 from cliquekit.overlap.cover import Cover
 from cliquekit.overlap.scan import ResolutionScan
-from cliquekit.plot.style import GREY, PALETTE, WIDTH, colours
+from cliquekit.plot.style import GREY, PALETTE, WIDTH, legible, write_labels
+from cliquekit.runtime.arrays import main_columns
 
 MOST_VERTICES, MOST_EDGES = 500, 5_000  # Past either, a drawing is a hairball.
-MOST_LABELS, MOST_SHADED, MOST_BARS = 50, 3_000, 25
+MOST_LABELS, MOST_SHADED, MOST_BARS, MOST_MAPPED = 120, 3_000, 25, 40
+OTHERS = "#d9d9d9"  # for the communities past the end of the palette
 
 Positions = Mapping[Any, Any]
 
@@ -38,50 +39,96 @@ def cover(
     labels: bool | None = None,
     shade: bool = True,
     bend: float = 0.0,
+    legend: bool = True,
+    size: float | None = None,
 ) -> Axes:
     """Draw each vertex as a pie of its shares, and edges and cliques in the colours of their communities.
 
-    `positions` maps each vertex to (x, y); the default is `spring_positions`. Without them, a graph of over
-    500 vertices or 5,000 edges is shown as `community_sizes`. `labels` is on for up to 50 vertices. `shade`
-    fills the cliques, if there are at most 3,000. `bend` curves the edges, for vertices that stand in a line.
+    Parameters
+    ----------
+    cover : Cover
+    positions : dict, optional
+        Each vertex's (x, y); by default `spring_positions`. Without them, a graph of over 500 vertices or
+        5,000 edges is shown as a `community_map`.
+    ax : Axes, optional
+    labels : bool, optional
+        Whether to name the vertices; by default, up to 120. A name that the font cannot show is replaced by
+        # and its position in `graph.labels`.
+    shade : bool, default True
+        Whether to fill the cliques, if there are at most 3,000.
+    bend : float, default 0
+        Curves the edges, for vertices that stand in a line.
+    legend : bool, default True
+    size : float, optional
+        The diameter of a pie, in points.
     """
-    graph = cover.graph
-    if positions is None and (graph.n_vertices > MOST_VERTICES or graph.n_edges > MOST_EDGES):
-        return community_sizes(cover, ax=ax)
-    ax = ax or plt.subplots(figsize=(0.75 * WIDTH, 0.6 * WIDTH))[1]
+    graph, names = cover.graph, cover.graph.labels.tolist()
+    if positions is None and (len(graph) > MOST_VERTICES or graph.n_edges > MOST_EDGES):
+        return community_map(cover, ax=ax)
+    ax = ax or plt.subplots(figsize=(WIDTH, WIDTH * (0.6 if len(graph) <= 40 else 0.9)))[1]
     positions = spring_positions(graph) if positions is None else positions
-    names = graph.labels.tolist()
     if missing := [name for name in names if name not in positions]:
         raise ValueError(f"positions lacks {len(missing):,} of the vertices, such as {missing[0]!r}.")
     xy = np.array([positions[name] for name in names], float).reshape(-1, 2)
-    palette = to_rgba_array([*colours(len(cover)), GREY])  # Community -1 is none.
+    palette = to_rgba_array(
+        [*PALETTE[: len(cover)], *[OTHERS] * (len(cover) - len(PALETTE)), GREY]
+    )  # -1 is none.
 
     if shade and cover.k > 2 and graph.n_edges <= MOST_EDGES:
         _shade_cliques(ax, cover, xy, palette)
     u, v = graph.edge_numbers()
     if cover.k == 1:
-        community = _main_community(cover.membership_matrix)
+        community = main_columns(cover.membership_matrix)
         main = np.where(community[u] == community[v], community[u], -1)
     else:
-        main = _main_community(cover.edge_membership_matrix)
-    along = np.linspace(0, 1, 12 if bend else 2)[:, None, None]
-    span = xy[v] - xy[u]
+        main = main_columns(cover.edge_membership_matrix)
+    along, span = np.linspace(0, 1, 12 if bend else 2)[:, None, None], xy[v] - xy[u]
     curves = (xy[u] + along * span + 2 * bend * along * (1 - along) * span[:, ::-1] * [-1, 1]).swapaxes(0, 1)
-    for chosen, width, alpha in ((main < 0, 0.5, 0.5), (main >= 0, 0.9, 0.85)):
-        lines = LineCollection(list(curves[chosen]), colors=palette[main[chosen]], lw=width, alpha=alpha)
-        ax.add_collection(lines)
+    ax.add_collection(
+        LineCollection(list(curves), colors=palette[main], lw=0.4 + 0.4 * (main >= 0), alpha=0.6)
+    )
 
     # Sizes are in points, so that a pie stays round and legible however the axes are scaled.
-    room = min(ax.bbox.size) * 72 / ax.figure.dpi
-    labels = len(names) <= MOST_LABELS if labels is None else labels
-    diameter = float(np.clip((0.45 if labels else 0.36) * room / np.sqrt(len(names) + 1), 4, 18))
-    _draw_pies(ax, cover.membership_matrix, xy, palette, diameter)
-    if labels:
-        _write_labels(ax, names, xy, diameter)
-    ax.update_datalim(xy)
+    size = size or float(np.clip(0.42 * min(ax.bbox.size) * 72 / ax.figure.dpi / np.sqrt(len(xy) + 1), 4, 18))
+    _draw_pies(ax, cover.membership_matrix, xy, palette, size)
     ax.margins(0.06)
-    ax.autoscale_view()
     ax.set_axis_off()
+    if legend:
+        _add_legend(ax, cover)
+    if len(names) <= MOST_LABELS if labels is None else labels:
+        write_labels(ax, legible(names), xy, size)
+    return ax
+
+
+def community_map(cover: Cover, *, ax: Axes | None = None) -> Axes:
+    """The 40 largest communities as discs, with lines as wide as the numbers of vertices that they share.
+
+    A disc's area follows the community's size. It bears the community's number and its size.
+    """
+    import networkx as nx
+
+    ax, members = (
+        ax or plt.subplots(figsize=(WIDTH, 0.7 * WIDTH))[1],
+        (cover.membership_matrix[:, :MOST_MAPPED] > 0) * 1,
+    )
+    sizes, shared = members.sum(axis=0), nx.from_scipy_sparse_array(triu(members.T @ members, 1))
+    positions = spring_positions(shared)
+    xy, widths = (
+        np.reshape(list(positions.values()), (-1, 2)),
+        np.array([w for *_, w in shared.edges(data="weight")]),
+    )
+    lines = [xy[[one, other]] for one, other in shared.edges]
+    ax.add_collection(
+        LineCollection(lines, colors=GREY, lw=0.2 + 5 * widths / widths.max(initial=1), alpha=0.6)
+    )
+    ax.scatter(
+        *xy.T, s=700 * sizes / sizes.max(initial=1), color=PALETTE[5], edgecolors="#333333", lw=0.5, zorder=3
+    )
+    widest = f"; the widest line is {widths.max():,} shared vertices" if len(widths) else ""
+    ax.set_title(f"The {len(sizes)} largest of {len(cover):,} communities, and their sizes{widest}")
+    ax.margins(0.08)
+    ax.set_axis_off()
+    write_labels(ax, [f"{number}: {size:,}" for number, size in enumerate(sizes)], xy, 18)
     return ax
 
 
@@ -89,10 +136,16 @@ def spring_positions(graph: Any) -> dict[Any, np.ndarray]:
     """A force-directed layout that is the same on every call. Compute it once to redraw faster."""
     import networkx as nx
 
-    positions = nx.spring_layout(as_graph(graph).to_networkx(), iterations=100, weight=None, seed=1)
+    network = as_graph(graph).to_networkx()
+    names, parts = list(network), list(nx.connected_components(network))
+    # Springs to one more point keep the components from drifting far apart.
+    anchor = object()
+    network.add_edges_from((anchor, min(part, key=names.index)) for part in parts if len(parts) > 1)
+    positions = nx.spring_layout(network, iterations=100, weight=None, seed=1)
+    positions.pop(anchor, None)
     xy = np.array(list(positions.values())).reshape(-1, 2)
-    gap = min(0.14, 0.85 / np.sqrt(len(xy) + 1))
-    for _ in range(30):  # Springs leave a dense group so tight that its pies would overlap.
+    gap = min(0.16, 1.15 / np.sqrt(len(xy) + 1))
+    for _ in range(60):  # Springs leave a dense group so tight that its pies would overlap.
         near = KDTree(xy).query_pairs(gap, output_type="ndarray")
         apart = xy[near[:, 0]] - xy[near[:, 1]]
         push = apart * (gap / np.linalg.norm(apart, axis=1, keepdims=True).clip(1e-9) - 1) / 4
@@ -147,11 +200,16 @@ def resolution_scan(scan: ResolutionScan, *, ax: Axes | None = None) -> Axes:
     return ax
 
 
-def _main_community(shares: csr_array) -> np.ndarray:
-    entries, main = shares.tocoo(), np.full(shares.shape[0], -1)
-    rising = np.argsort(entries.data, kind="stable")
-    main[entries.row[rising]] = entries.col[rising]
-    return main
+def _add_legend(ax: Axes, cover: Cover) -> None:
+    entries = {f"{c} ({len(cover[c])})": colour for c, colour in enumerate(PALETTE[: len(cover)])}
+    if len(cover) > len(PALETTE):
+        entries[f"{len(cover) - len(PALETTE):,} smaller"] = OTHERS
+    entries |= {"none": "white"} if cover.uncovered else {}
+    discs = [
+        plt.Line2D([], [], ls="", marker="o", ms=7, color=c, mec="#333333", mew=0.5) for c in entries.values()
+    ]
+    style: Any = {"fontsize": 7, "title_fontsize": 7, "handletextpad": 0.1, "bbox_to_anchor": (1, 0.5)}
+    ax.legend(discs, list(entries), title="community\n(members)", loc="center left", **style)
 
 
 def _shade_cliques(ax: Axes, cover: Cover, xy: np.ndarray, palette: np.ndarray) -> None:
@@ -180,32 +238,4 @@ def _draw_pies(ax: Axes, shares: csr_array, xy: np.ndarray, palette: np.ndarray,
         offsets=np.reshape(centres, (-1, 2)), offset_transform=ax.transData, transform=IdentityTransform()
     )
     ax.add_collection(pies, autolim=False)
-    ax.scatter(
-        xy[:, 0],
-        xy[:, 1],
-        s=diameter**2,
-        facecolors="none",
-        edgecolors="#333333",
-        lw=0.5,
-        zorder=4,
-        clip_on=False,
-    )
-
-
-def _write_labels(ax: Axes, names: list[Any], xy: np.ndarray, diameter: float) -> None:
-    """Labels of up to two characters go on a disc in the middle of the pie, and longer ones above it."""
-    inside = all(len(str(name)) <= 2 for name in names)
-    if inside:
-        ax.scatter(xy[:, 0], xy[:, 1], s=(0.62 * diameter) ** 2, color="white", linewidths=0, zorder=4)
-    for name, point in zip(names, xy, strict=True):
-        offset, size = (-0.03 * diameter, 0.42 * diameter) if inside else (diameter / 2 + 4, 7)
-        ax.annotate(
-            plot_text(name),
-            point,
-            (0, offset),
-            textcoords="offset points",
-            ha="center",
-            va="center",
-            size=size,
-            zorder=5,
-        ).set_in_layout(False)
+    ax.scatter(*xy.T, s=diameter**2, fc="none", ec="#333333", lw=0.5, zorder=4, clip_on=False)

@@ -1,9 +1,15 @@
 """The one visual style."""
 
 from itertools import cycle, islice
+from typing import Any
 
 import matplotlib as mpl
+import numpy as np
 from cycler import cycler
+from matplotlib import font_manager, patheffects
+from matplotlib.axes import Axes
+
+from cliquekit.core.text import plot_text
 
 WIDTH = 8.0  # inches: the width of a notebook's column, so that figures are drawn at their final size
 GREY = "#9a9a9a"  # for context: baselines, edges, vertices in no community
@@ -12,6 +18,7 @@ GREY = "#9a9a9a"  # for context: baselines, edges, vertices in no community
 PALETTE = (
     *("#0072b2", "#e69f00", "#009e73", "#d55e00", "#cc79a7", "#56b4e9", "#f0e442"),
     *("#332288", "#882255", "#999933", "#99ddcc", "#663300", "#ffccbb", "#222222"),
+    *("#117733", "#aa4499", "#7777ff", "#ff2255"),
 )
 
 
@@ -22,6 +29,42 @@ def colours(count: int) -> list[str]:
     ['#0072b2', '#e69f00']
     """
     return list(islice(cycle(PALETTE), count))
+
+
+def legible(names: list[Any]) -> list[str]:
+    """Names as text for a figure. One that the font cannot show becomes # and its position.
+
+    >>> legible(["Ana", "\u674e"])
+    ['Ana', '#1']
+    """
+    known = set(
+        map(chr, font_manager.get_font(font_manager.findfont(font_manager.FontProperties())).get_charmap())
+    )
+    return [plot_text(name) if known.issuperset(str(name)) else f"#{at}" for at, name in enumerate(names)]
+
+
+def write_labels(ax: Axes, names: list[str], xy: np.ndarray, diameter: float) -> None:
+    """Write each name beside its disc, on the side where it covers least. Two characters go on the disc."""
+    style: Any = {"textcoords": "offset points", "ha": "center", "va": "center_baseline", "zorder": 5}
+    if all(len(name) <= 2 for name in names) and diameter > 12:
+        ax.scatter(*xy.T, s=(0.62 * diameter) ** 2, color="white", linewidths=0, zorder=4)
+        for name, point in zip(names, xy, strict=True):
+            ax.annotate(name, point, (0, 0), size=0.42 * diameter, **style)
+        return
+    ax.figure.draw_without_rendering()  # The layout decides where the points fall.
+    points = ax.transData.transform(xy) * 72 / ax.figure.dpi
+    centres, halves = list(points), [np.full(2, diameter / 2)] * len(points)  # of the boxes that are taken
+    sides = np.array([(0, 1), (0, -1), (1, 0), (-1, 0), (0.8, 1), (-0.8, 1), (0.8, -1), (-0.8, -1)])
+    for name, point, place in zip(names, xy, points, strict=True):
+        half = np.array([2.0 * len(name), 3.7])
+        offsets = sides * (half + diameter / 2 + 0.5)
+        overlaps = (
+            (half + halves - np.abs((place + offsets)[:, None] - centres)).clip(0, 2 * half).prod(axis=2)
+        )
+        offset = offsets[(overlaps @ (1 + 3 * (np.arange(len(centres)) >= len(points)))).argmin()]
+        centres, halves = [*centres, place + offset], [*halves, half]
+        halo = [patheffects.withStroke(linewidth=2, foreground="white")]
+        ax.annotate(name, point, offset, size=7, path_effects=halo, **style).set_in_layout(False)
 
 
 def use_style() -> None:

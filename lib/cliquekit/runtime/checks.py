@@ -2,6 +2,7 @@
 
 import math
 import os
+import random
 from decimal import Decimal
 from numbers import Integral, Real
 from typing import Any
@@ -21,6 +22,11 @@ def positive_number(name: str, value: object) -> float:
     if isinstance(value, bool) or not isinstance(value, Real) or not 0 < float(value) < math.inf:
         raise ValueError(f"{name} must be a number above 0, not {value!r}.")
     return float(value)
+
+
+def checked_seed(seed: object) -> int:
+    """A seed from 0, or for None a new one each time."""
+    return random.getrandbits(30) if seed is None else whole_number("seed", seed, at_least=0)
 
 
 def one_of(name: str, value: Any, choices: tuple[Any, ...]) -> Any:

@@ -17,7 +17,9 @@ def replacing(path: str | os.PathLike[str]) -> Iterator[Path]:
     """Yield a file to write, which takes the place of `path` only once it is complete."""
     path = Path(path).expanduser().resolve()
     path.parent.mkdir(parents=True, exist_ok=True)
-    partial = path.with_name(f".partial-{uuid.uuid4().hex[:8]}{path.suffix}")  # The ending tells the format.
+    partial = path.with_name(
+        f".partial-{uuid.uuid4().hex[:8]}-{path.name[-99:]}"
+    )  # The end tells the format.
     try:
         yield partial
         partial.replace(path)

@@ -7,6 +7,7 @@ common counter until none is left, so uneven items balance themselves. `map_task
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import FIRST_EXCEPTION, ThreadPoolExecutor, wait
+from numbers import Integral
 from typing import Any, TypeVar
 
 import joblib
@@ -15,7 +16,7 @@ from numba import types
 
 from cliquekit.runtime.checks import whole_number
 from cliquekit.runtime.cluster import active_client, run_on
-from cliquekit.runtime.jit import intrinsic, is_quiet
+from cliquekit.runtime.jit import intrinsic, is_quiet, lean_kernel
 
 Result = TypeVar("Result")
 
@@ -55,10 +56,10 @@ def new_control() -> np.ndarray:
 
 
 def worker_count(n_jobs: int | None) -> int:
-    """None and -1 mean all cores."""
-    if n_jobs is None or n_jobs == -1:
-        return _cores
-    return whole_number("n_jobs", n_jobs, at_least=1)
+    """None and -1 mean all cores, and -2 all but one, as in joblib."""
+    if isinstance(n_jobs, Integral) and n_jobs < 0:
+        return max(1, _cores + 1 + n_jobs)
+    return _cores if n_jobs is None else whole_number("n_jobs", n_jobs, at_least=1)
 
 
 _cores = joblib.cpu_count()
@@ -110,6 +111,23 @@ def share_work(
         # A worker that is still compiling cannot see the flag, so it is left to finish that on its own.
         pool.shutdown(wait=not wait(calls, 0.5).not_done)
     return own + [call.result() for call in calls]
+
+
+def run_each(task: Callable[..., Result], count: int, n_jobs: int | None, label: str) -> list[Result]:
+    """`task(number, control)` for each number below `count`, in threads. The task should heed `control`."""
+    results: dict[int, Result] = {}
+
+    def work(numbers: np.ndarray, control: np.ndarray) -> None:
+        while not control[STOP] and (number := _next_item(control)) < count:
+            results[number] = task(number, control)
+
+    share_work(work, np.arange(count), n_jobs=n_jobs, label=label)
+    return [results[number] for number in range(count)]
+
+
+@lean_kernel
+def _next_item(control: np.ndarray) -> int:
+    return claim(control, 1)
 
 
 def interruptibly(n_edges: int, call: Callable[..., Result], *arguments: Any) -> Result:
