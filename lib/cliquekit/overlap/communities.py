@@ -23,6 +23,7 @@ from cliquekit.runtime.workers import interrupted, run_each
 # A first cover's resolution is this share of sqrt(edges), the size below which plain modularity is blind.
 # Communities can merge later but cannot split, so both are on the fine side.
 SCALES = (1.0, 0.25)
+TINY = 5_000  # edges. Up to here a search is so quick that it is made several times.
 SMALL = 200_000  # edges. A larger graph gets fewer starts, fewer cliques and fewer rewired copies.
 
 
@@ -61,7 +62,7 @@ def communities(
         Whether to use the edges' weights, which must then be above 0.
     restarts : int, optional
         The best of this many searches is kept. With a `resolution` the default is 40 on a small graph, and
-        falls to one above 25,000 cliques; without, it is one.
+        falls to one above 25,000 cliques; without, it is four up to 5,000 edges and one above.
     n_jobs : int, optional
 
     Returns
@@ -89,8 +90,12 @@ def communities(
             incidence.weighted() if weighted else incidence, weighting, resolution, seed, restarts, n_jobs
         )
 
+    clustered = graph.n_edges > 0 and _is_clustered(graph)
+
     def search(graph: Graph, restarts: int = 1) -> Refined:
-        starts = [*SCALES, None][:: 1 if graph.n_edges <= SMALL else 2] * restarts
+        starts = (
+            [*SCALES, None] if graph.n_edges <= SMALL else [SCALES[0], None][: 2 - clustered]
+        ) * restarts
 
         def attempt(number: int, control: np.ndarray) -> Refined:
             random = np.random.default_rng([seed, number])
@@ -102,12 +107,9 @@ def communities(
 
         return max(run_each(attempt, len(starts), n_jobs, "Communities"), key=lambda found: found.score)
 
-    best = search(graph, restarts or 1) if graph.n_edges else None
-    if best and (_is_clustered(graph) or _beats_rewired(best, search, seed)):
-        method, partition = (
-            f"{weighting}({k}), refined",
-            Tallied(graph, k, *best.tallies(whole_components=True)),
-        )
+    best = search(graph, restarts or (4 if graph.n_edges <= TINY else 1)) if graph.n_edges else None
+    if best and (clustered or _beats_rewired(best, search, seed)):
+        method, partition = f"{weighting}({k}), refined", best.tallied(k, whole_components=True)
     else:
         method, partition = "a graph with no structure beyond its degrees", Tallied.empty(graph, k)
     return Cover(graph, k, partition, method, None, weighted)
@@ -125,6 +127,7 @@ def _from_cliques(
     """Evans's shares, from a few random cliques at each edge, so that no dense region outweighs the rest."""
     draws = 3 if graph.n_edges <= SMALL else 1
     cliques = _draw_cliques(graph.indptr, graph.indices, k, draws, int(random.integers(2**31)), control)
+    cliques = cliques[:: 1 if graph.n_edges <= SMALL else 3].copy()
     incidence = Incidence(graph, cliques).weighted() if weighted else Incidence(graph, cliques)
     objective = evans.objective_of(incidence, weighting, max(scale * np.sqrt(graph.n_edges), 1))
     community = evans.one_run(
@@ -156,8 +159,10 @@ def _is_clustered(graph: Graph) -> bool:
 def _beats_rewired(found: Refined, search: Callable[[Graph], Refined], seed: int) -> bool:
     """Whether a cover scores above those of rewired graphs, by more than they differ among themselves."""
     graph, scores = found.graph, []
-    for copy in range(8 if graph.n_edges <= SMALL // 20 else 2):
+    for copy in range(8 if graph.n_edges <= TINY else 2):
         scores.append(search(replace(rewired(graph, seed=seed + copy), weights=graph.weights)).score)
+    if np.allclose(scores, found.score):  # A clique, or a tiny graph, has no other wiring to compare with.
+        return True
     return found.score > 1.05 * max(scores) + np.ptp(scores) / 2 + 0.005 * graph.n_edges
 
 

@@ -51,8 +51,6 @@ class Cover(Sequence[set[Any]]):
     k : int
         The order of the cliques.
     method : str
-    modularity : float or None
-        Q on the clique graph, if that is what the method maximised.
     weighted : bool
         Whether the edges' weights were used.
 
@@ -77,7 +75,7 @@ class Cover(Sequence[set[Any]]):
         modularity: float | None = None,
         weighted: bool = False,
     ) -> None:
-        self.graph, self.k, self.method, self.modularity = graph, k, method, modularity
+        self.graph, self.k, self.method, self._quality = graph, k, method, modularity
         self._partition, self.weighted = partition, weighted
         members = partition.members().tocsc()
         first = members.indices[members.indptr[:-1]]
@@ -93,6 +91,11 @@ class Cover(Sequence[set[Any]]):
             return [self[community] for community in chosen]
         first, end = self._members.indptr[chosen : chosen + 2]
         return set(self.graph.labels[self._members.indices[first:end]].tolist())
+
+    @cached_property
+    def modularity(self) -> float | None:
+        """Q on the clique graph, or None for percolation. For a refined cover, that of `partition` on D."""
+        return getattr(self._partition, "modularity", lambda: self._quality)()
 
     @cached_property
     def membership_matrix(self) -> csr_array:
@@ -238,7 +241,7 @@ class Cover(Sequence[set[Any]]):
         return shares
 
     def _headline(self) -> str:
-        quality = "" if self.modularity is None else f", Q = {self.modularity:.4f}"
+        quality = "" if self._quality is None else f", Q = {self._quality:.4f}"
         if self.graph.weights is not None:
             quality += ", using the weights" if self.weighted else ", ignoring the weights"
         return (

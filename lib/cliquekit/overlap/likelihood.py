@@ -17,7 +17,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cliquekit.runtime.jit import inlined, inner_kernel, kernel
+from cliquekit.runtime.jit import inlined, inner_kernel, kernel, lean_kernel
 from cliquekit.runtime.workers import interrupted
 
 MOST = 15  # communities of one vertex: with their number, they fill one cache line
@@ -56,7 +56,7 @@ def _enrol(model: Model, v: int, sign: int) -> None:
         model.size[model.belongs[v, place]] += sign
 
 
-@kernel
+@lean_kernel
 def evidence(model: Model, vertices: np.ndarray, among: np.ndarray) -> tuple[float, float]:
     """The log odds of the edges at some vertices, which `among` marks; and how many noise explains."""
     belongs, total, stray = model.belongs, 0.0, 0.0
@@ -77,13 +77,22 @@ def evidence(model: Model, vertices: np.ndarray, among: np.ndarray) -> tuple[flo
     return total, stray
 
 
-@kernel
 def move_vertices(model: Model, order: np.ndarray, control: np.ndarray) -> int:
     """Let each unsettled vertex choose its communities afresh. Return how many chose otherwise."""
-    belongs, widest = model.belongs, np.diff(model.indptr).max()
-    ties, candidates = np.zeros(len(model.size)), np.empty(len(model.size) + 1, np.int32)
-    offered, held = np.empty((MOST, widest), np.float32), np.empty(widest)
-    memberships, moved = model.size.sum(), 0
+    count, widest = len(model.size), np.diff(model.indptr).max()
+    room = (
+        np.zeros(count),
+        np.empty(count + 1, np.int32),
+        np.empty((MOST, widest), np.float32),
+        np.empty(widest),
+    )
+    return _move_vertices(model, order, room, control)
+
+
+@lean_kernel
+def _move_vertices(model: Model, order: np.ndarray, room: tuple[np.ndarray, ...], control: np.ndarray) -> int:
+    ties, candidates, offered, held = room
+    belongs, memberships, moved = model.belongs, model.size.sum(), 0
     for v in order:
         if not model.unsettled[v] or interrupted(control):
             continue
@@ -148,7 +157,7 @@ def _choose(
     """Take the best candidate, and then each further one whose evidence pays its cost."""
     weights = model.weights[model.indptr[v] : model.indptr[v + 1]]
     best, paid, taken = -np.inf, 0.0, 0  # `taken` has a bit for each candidate that v has taken.
-    model.belongs[v, 0] = 0
+    model.belongs[v, 0], further = 0, model.further + COST_PER_EDGE * model.degrees[v]
     for count in range(1, len(candidates) + 1):
         # With `count` communities, `held` is the odds of each edge from the noise and from those taken.
         so_far, pick, price = 0.0, -1, 0.0
@@ -157,26 +166,34 @@ def _choose(
         for i, c in enumerate(candidates):
             if taken >> i & 1:
                 pull = density(model, model.volume[c] + model.degrees[v] / count, model.size[c] + 1) / count
+                so_far += _gain(weights, offered[i], pull, held)
                 for j in range(len(weights)):
                     held[j] += pull * offered[i, j]
-        for j in range(len(weights)):
-            so_far += weights[j] * np.log(held[j] / model.noise) if held[j] > model.noise else 0
         for i, c in enumerate(candidates):
             if taken >> i & 1:
                 continue
             pull = density(model, model.volume[c] + model.degrees[v] / count, model.size[c] + 1) / count
-            cost = np.log(memberships / model.size[c]) + (
-                model.further + COST_PER_EDGE * model.degrees[v]
-            ) * (count > 1)
-            value = so_far - paid - cost
-            for j in range(len(weights)):
-                value += weights[j] * np.log(1 + pull * offered[i, j] / held[j]) if offered[i, j] else 0
+            cost = np.log(memberships / model.size[c]) + further * (count > 1)
+            value = so_far + _gain(weights, offered[i], pull, held) - paid - cost
             if value > best:
                 best, pick, price = value, i, cost
         if pick < 0:
             return
         taken, paid = taken | 1 << pick, paid + price
         model.belongs[v, 0], model.belongs[v, count] = count, candidates[pick]
+
+
+@inlined
+def _gain(weights: np.ndarray, offered: np.ndarray, pull: float, held: np.ndarray) -> float:
+    """The evidence from one more community. Plain edges are multiplied up, since a logarithm is slow."""
+    gain, above, below = 0.0, 1.0, 1.0
+    for j in range(len(weights)):
+        if weights[j] != 1 or above > 1e100 or below < 1e-100:
+            gain += np.log(above / below) + weights[j] * np.log1p(pull * offered[j] / held[j])
+            above = below = 1.0
+        else:
+            above, below = above * (held[j] + pull * offered[j]), below * held[j]
+    return gain + np.log(above / below)
 
 
 @kernel
@@ -190,52 +207,62 @@ def merge_communities(
 ) -> int:
     """Merge communities with their closest where that pays, each at most once. Return the number of mergers.
 
-    Community c has the vertices `members[starts[c]:starts[c + 1]]`. `tried` keeps the size of each one's
-    last attempt, so that none is made twice.
+    Community c has the vertices `members[starts[c]:starts[c + 1]]`. `tried` keeps each one's size at
+    its last attempt, and it makes no other until that has changed.
     """
     belongs, size, memberships = model.belongs, model.size, model.size.sum()
     ties, near = np.zeros(len(size)), np.empty(len(size) + 1, np.int32)
     merged, among = np.zeros(len(size), np.bool_), np.zeros(len(belongs), np.bool_)
     for c in order:
-        if merged[c] or interrupted(control):
+        if merged[c] or abs(size[c] - tried[c]) <= size[c] // 16 or interrupted(control):
             continue
-        count, other, closest = 0, c, 0.0
-        for v in members[starts[c] : starts[c + 1]]:
-            for arc in range(model.indptr[v], model.indptr[v + 1]):
-                u = model.indices[arc]
-                for place in range(1, belongs[u, 0] + 1):
-                    d = near[count] = belongs[u, place]
-                    count += ties[d] == 0
-                    ties[d] += model.weights[arc] / (belongs[u, 0] * belongs[v, 0])
-        for d in near[:count]:
-            if d != c and ties[d] / np.sqrt(model.volume[d]) > closest:
-                other, closest = d, ties[d] / np.sqrt(model.volume[d])
-            ties[d] = 0
+        other = _closest(model, c, members[starts[c] : starts[c + 1]], ties, near)
         if other == c or merged[other] or size[other] > SIZE_RATIO * size[c]:
             continue
-        if tried[c] == size[c] + size[other]:
-            continue
-        tried[c] = size[c] + size[other]
+        tried[c] = size[c]
         own, others = members[starts[c] : starts[c + 1]], members[starts[other] : starts[other + 1]]
         among[own] = True
         union = np.concatenate((own, others[~among[others]]))
         among[union], earlier = True, belongs[union]
         costs = [n * np.log(memberships / n) for n in (len(own), len(others), len(union))]
         before = evidence(model, union, among)[0] - MERGE_DISCOUNT * (costs[0] + costs[1] - costs[2])
-        for row, v in enumerate(union):
-            _enrol(model, v, -1)
-            count = 1
-            for d in earlier[row, 1 : earlier[row, 0] + 1]:
-                belongs[v, count] = d
-                count += d != c and d != other
-            belongs[v, 0], belongs[v, count] = count, c
-            _enrol(model, v, 1)
+        _rename(model, union, earlier, other, c)
         if evidence(model, union, among)[0] > before:
             merged[c] = merged[other] = model.unsettled[union] = True
         else:
-            for row, v in enumerate(union):
-                _enrol(model, v, -1)
-                belongs[v] = earlier[row]
-                _enrol(model, v, 1)
+            _rename(model, union, earlier, -1, -1)
         among[union] = False
     return merged.sum() // 2
+
+
+@inner_kernel
+def _closest(model: Model, c: int, members: np.ndarray, ties: np.ndarray, near: np.ndarray) -> int:
+    """The community that has most ties to c for its volume, or c if none has any. `ties` is zeroed room."""
+    belongs, count, other, closest = model.belongs, 0, c, 0.0
+    for v in members:
+        for arc in range(model.indptr[v], model.indptr[v + 1]):
+            u = model.indices[arc]
+            for place in range(1, belongs[u, 0] + 1):
+                d = near[count] = belongs[u, place]
+                count += ties[d] == 0
+                ties[d] += model.weights[arc] / (belongs[u, 0] * belongs[v, 0])
+    for d in near[:count]:
+        if d != c and ties[d] / np.sqrt(model.volume[d]) > closest:
+            other, closest = d, ties[d] / np.sqrt(model.volume[d])
+        ties[d] = 0
+    return other
+
+
+@inner_kernel
+def _rename(model: Model, vertices: np.ndarray, earlier: np.ndarray, old: int, new: int) -> None:
+    """Give each vertex its `earlier` communities, with `new` in place of `old`."""
+    for row, v in enumerate(vertices):
+        _enrol(model, v, -1)
+        count, has_new = 0, False
+        for c in earlier[row, 1 : earlier[row, 0] + 1]:
+            renamed = new if c == old else c
+            if not (has_new and renamed == new):
+                count, has_new = count + 1, has_new or renamed == new
+                model.belongs[v, count] = renamed
+        model.belongs[v, 0] = count
+        _enrol(model, v, 1)

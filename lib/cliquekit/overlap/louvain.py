@@ -18,7 +18,7 @@ import numpy as np
 
 from cliquekit.overlap.tally import CLIQUES, COMMUNITY, LEADING, Tally, add, new_tally, slot_of
 from cliquekit.runtime.arrays import by_group, find_root
-from cliquekit.runtime.jit import kernel
+from cliquekit.runtime.jit import kernel, lean_kernel
 from cliquekit.runtime.workers import STOP, interrupted
 
 NEGLIGIBLE = 5e-4  # A sweep or a round that raises Q by less than this is the last.
@@ -64,6 +64,7 @@ def optimise(
     """One run: Q and each clique's community. `cliques` is as `_bundles` needs it.
 
     A round bundles the cliques, partitions the bundles, moves single cliques, and splits what has come apart.
+    With no `passes` there is only a quick first partition of the bundles, and no Q.
     """
     search = Search(objective, np.random.default_rng([seed, run]), control)
     # Every other run begins at half the resolution, which keeps a dense group from setting in fragments.
@@ -73,7 +74,9 @@ def optimise(
         bundle = _bundles(cliques, community, n, int(search.random.integers(2**31)))
         first = _carry(community, bundle) if best > -np.inf else _alone(bundle.max() + 1)
         community = search.partition(merge(cliques, bundle, n), first)[bundle]
-        community = _components(cliques, search.move(cliques, community, shuffled=False), n)
+        if not passes:
+            return np.nan, community
+        community = _components(cliques, search.move(cliques, community), n)
         quality = modularity(merge(cliques, community, n), objective)
         if quality < best + NEGLIGIBLE or search.work > passes * (len(cliques.vertex) + 10_000):
             return quality, community
@@ -99,13 +102,16 @@ class Search:
             community = self.move(nodes, _carry(community, parts))
         return community[node_of]
 
-    def move(
-        self, nodes: Nodes, community: np.ndarray, confines: np.ndarray = UNCONFINED, shuffled: bool = True
-    ) -> np.ndarray:
-        """Single cliques are many and are not `shuffled`: in their own order they stay in the cache."""
-        order = self.random.permutation(_alone(len(community))) if shuffled else _alone(len(community))
+    def move(self, nodes: Nodes, community: np.ndarray, confines: np.ndarray = UNCONFINED) -> np.ndarray:
+        """Nodes move in a random order, unless they are so many that their own is needed for the cache."""
+        order = (
+            self.random.permutation(_alone(len(community)))
+            if len(community) < 20_000
+            else _alone(len(community))
+        )
         tally = new_tally(np.bincount(nodes.vertex, minlength=len(self.objective.weight)))
-        _move(nodes, community, confines, order, self.objective, tally, self.control)
+        room = *np.zeros((2, len(order))), *np.zeros((2, len(order) + 1), np.int32)
+        _move(nodes, community, confines, order, self.objective, tally, room, self.control)
         self.work += len(nodes.vertex)
         if self.control[STOP]:
             raise InterruptedError
@@ -204,7 +210,7 @@ def _bundles(cliques: Nodes, community: np.ndarray, n_vertices: int, turn: int) 
     return bundle
 
 
-@kernel
+@lean_kernel
 def _move(
     nodes: Nodes,
     community: np.ndarray,
@@ -212,6 +218,7 @@ def _move(
     order: np.ndarray,
     objective: Objective,
     tally: Tally,
+    room: tuple[np.ndarray, ...],
     control: np.ndarray,
 ) -> None:
     """Move nodes, in place, to the community that raises Q most, until that no longer pays.
@@ -220,15 +227,13 @@ def _move(
     still alone may join others that have the same value in `confines`.
     """
     start, vertex, count = nodes
-    n = len(community)
-    volume, size = np.zeros(n), np.zeros(n, np.int32)
+    n, (volume, link, size, near) = len(community), room
     for x in order:
         size[community[x]] += 1
         for entry in range(start[x], start[x + 1]):
             volume[community[x]] += objective.strength[vertex[entry]] * count[entry]
             add(tally, vertex[entry], community[x], count[entry])
 
-    link, near = np.zeros(n), np.empty(n + 1, np.int32)
     vacant = 0
     for _ in range(MOST_SWEEPS):
         gained = 0.0
