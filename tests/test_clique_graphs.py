@@ -68,7 +68,7 @@ def test_two_triangles_on_one_vertex():
     built = ck.clique_graph(BOW_TIE, 3, "D~")
     assert built.adjacency.toarray().tolist() == [[2.5, 0.5], [0.5, 2.5]]
     by_networkx = nx.community.modularity(built.to_networkx(), [{(0, 1, 2)}, {(2, 3, 4)}])
-    ours = ck.communities(BOW_TIE, 3, "D~").modularity
+    ours = ck.communities(BOW_TIE, 3, "D~", 1).modularity
     assert [built.cover([0, 1]).modularity, built.louvain().modularity, by_networkx, ours] == pytest.approx(
         [1 / 3] * 4
     )
@@ -128,11 +128,11 @@ def test_too_large_is_refused_with_its_size_and_a_way_out():
     with pytest.raises(TooLargeError, match=r"161,700 cliques.*GB.*communities\(\)"):
         ck.clique_graph(nx.complete_graph(100), 3)
     with pytest.raises(TooLargeError, match=r"161,884,603,662,657,876 cliques of order 20.*percolation"):
-        ck.communities(nx.complete_graph(70), 20)
+        ck.communities(nx.complete_graph(70), 20, resolution=1)
 
 
 def test_real_graphs_that_are_too_large(shared):
     with pytest.raises(TooLargeError, match="cliques of order 20"):
-        ck.communities(ck.read_graph(shared / "data/static/ca-HepPh.txt.gz"), 20)
+        ck.communities(ck.read_graph(shared / "data/static/ca-HepPh.txt.gz"), 20, resolution=1)
     with pytest.raises(TooLargeError, match="1,612,010 cliques"):
         ck.clique_graph(ck.read_graph(shared / "data/static/facebook_combined.txt.gz"), 3)

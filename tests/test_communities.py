@@ -57,7 +57,7 @@ def test_karate_gives_the_papers_shares_on_any_seed(seed):
 )
 def test_football_on_any_seed(k, weighting, count, quality):
     for seed in range(3):
-        cover = ck.communities(ck.datasets.football()[0], k, weighting, seed=seed)
+        cover = ck.communities(ck.datasets.football()[0], k, weighting, 1, seed)
         assert (len(cover), round(cover.modularity, 4)) == (count, quality)
 
 
@@ -87,7 +87,10 @@ def test_the_grid_generator():
 def test_one_result_for_any_edge_order_and_any_number_of_workers():
     edges = np.array(nx.gnp_random_graph(40, 0.25, seed=1).edges)
     random = np.random.default_rng(0)
-    covers = [ck.communities(random.permutation(edges), seed=5, n_jobs=1 + run % 3) for run in range(6)]
+    covers = [
+        ck.communities(random.permutation(edges), resolution=1, seed=5, n_jobs=1 + run % 3)
+        for run in range(6)
+    ]
     assert len({(cover.modularity, cover.partition.tobytes()) for cover in covers}) == 1
 
 
@@ -96,13 +99,13 @@ def test_every_optimiser_returns_on_a_graph_full_of_ties(weighting):
     edges = [(0, 1), (0, 2), (0, 5), (0, 6), (1, 2), (1, 4), (2, 3), (2, 5), (2, 6), (3, 4)]
     for k in (2, 3):
         rival = ck.clique_graph(edges, k, weighting).louvain(seed=123)
-        assert ck.communities(edges, k, weighting, seed=123).modularity >= rival.modularity - 1e-12
+        assert ck.communities(edges, k, weighting, 1, 123).modularity >= rival.modularity - 1e-12
     assert ck.vertex_communities(edges, seed=123).modularity > 0
 
 
 def test_cliques_that_share_nothing_are_communities_of_their_own():
     for weighting, quality in [("C", 0), ("D", 0), ("D~", 2 / 3)]:
-        cover = ck.communities(nx.caveman_graph(3, 3), 3, weighting)
+        cover = ck.communities(nx.caveman_graph(3, 3), 3, weighting, 1)
         assert (len(cover), cover.modularity) == (3, pytest.approx(quality))
 
 
@@ -134,7 +137,7 @@ def test_the_scan_finds_the_plateau():
     assert scan.table["communities"].is_monotonic_increasing
     assert scan.plateaus["steps"].sum() == 21
     assert ck.cover_scores(scan.covers[scan.resolution], conference)["f1"] > 0.9
-    assert scan.covers[1].sets() == ck.communities(graph, 4, restarts=2).sets()
+    assert scan.covers[1].sets() == ck.communities(graph, 4, resolution=1, restarts=2).sets()
 
 
 def test_the_scan_passes_over_trivial_plateaus():
@@ -171,9 +174,12 @@ def test_an_interrupt_ends_the_search_and_the_next_call_works():
     before = ck.communities(KARATE).modularity
     threading.Timer(0.3, _thread.interrupt_main).start()
     with pytest.raises(KeyboardInterrupt):
-        ck.communities(KARATE, restarts=10**7)
+        ck.communities(KARATE, resolution=1, restarts=10**7)
     assert ck.communities(KARATE).modularity == before
 
 
 def test_ca_hepth_reaches_the_quality_of_igraph_on_the_built_graph(shared):
-    assert ck.communities(ck.read_graph(shared / "data/static/ca-HepTh.txt.gz")).modularity > 0.8582
+    assert (
+        ck.communities(ck.read_graph(shared / "data/static/ca-HepTh.txt.gz"), resolution=1).modularity
+        > 0.8582
+    )

@@ -10,7 +10,7 @@ import cliquekit as ck
 from clique_oracles import BOW_TIE
 
 KARATE = nx.karate_club_graph()
-FINDERS = [ck.communities, ck.percolation]
+FINDERS = [lambda graph, k: ck.communities(graph, k, resolution=1), ck.percolation]
 
 
 @pytest.fixture(scope="module")
@@ -74,7 +74,7 @@ def test_an_empty_cover(find, graph):
     ck.plot.cover(cover, ax=Figure().subplots()).figure.savefig(io.BytesIO())
 
 
-@pytest.mark.parametrize("find", [ck.percolation, lambda graph: ck.communities(graph, weighting="D~")])
+@pytest.mark.parametrize("find", [ck.percolation, lambda graph: ck.communities(graph, 3, "D~", 1)])
 @pytest.mark.parametrize(
     "labels",
     [["NA", "null", "007", "7", 7], [(0, 1), (0, 2), (1, 1), (2, 0), (2, 2)], [1, "a", (2, 3), 4.5, "b"]],
@@ -103,15 +103,30 @@ def test_labels_stay_text(tmp_path):
 
 def test_a_picture_has_a_slice_per_share(karate):
     ax = ck.plot.cover(karate, ax=Figure().subplots())
-    triangles, lone_edges, edges, slices = ax.collections[:4]
-    assert [len(each.get_paths()) for each in (triangles, lone_edges, edges, slices)] == [45, 11, 67, 37]
+    triangles, edges, slices = ax.collections[:3]
+    assert [len(each.get_paths()) for each in (triangles, edges, slices)] == [45, 78, 37]
+    assert [text.get_text() for text in ax.get_legend().texts] == [
+        f"{c} ({len(karate[c])})" for c in range(3)
+    ] + ["none"]
     with pytest.raises(ValueError, match="positions lacks 33"):
         ck.plot.cover(karate, {0: (0, 0)}, ax=ax)
 
 
-def test_a_hairball_becomes_bars():
-    ax = ck.plot.cover(ck.percolation(nx.windmill_graph(300, 3)), ax=Figure().subplots())
-    assert [bar.get_height() for bar in ax.patches] == [2] * 25 + [1] * 25
+def test_a_hairball_becomes_a_map():
+    cover = ck.percolation(nx.windmill_graph(300, 3))
+    lines, discs = ck.plot.cover(cover, ax=Figure().subplots()).collections[:2]
+    assert (len(lines.get_paths()), len(discs.get_offsets())) == (40 * 39 // 2, 40)
+    assert [bar.get_height() for bar in ck.plot.community_sizes(cover).patches] == [2] * 25 + [1] * 25
+
+
+def test_the_legend_owns_up_to_shared_colours_and_names_stay_apart():
+    graph = nx.relabel_nodes(nx.ring_of_cliques(25, 4), "Person {}".format)
+    ax = ck.plot.cover(ck.percolation(graph))
+    legend = ax.get_legend()
+    assert len({handle.get_color() for handle in legend.legend_handles}) == len(legend.texts)
+    assert legend.texts[-1].get_text() == f"{25 - len(ck.plot.PALETTE)} smaller"
+    boxes = [text.get_window_extent().padded(-2) for text in ax.texts]
+    assert len(boxes) == 100 and sum(box.count_overlaps(boxes) > 1 for box in boxes) < 10
 
 
 def test_layouts_place_every_vertex_apart():

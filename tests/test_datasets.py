@@ -19,8 +19,8 @@ def folders(tmp_path, monkeypatch):
     """An empty local folder and an empty cache."""
     (tmp_path / "local").mkdir()
     monkeypatch.setenv("CLIQUEKIT_DATA", str(tmp_path / "local"))
-    monkeypatch.setattr(fetching, "_cache", lambda: tmp_path / "cache")
-    return tmp_path / "local", tmp_path / "cache"
+    monkeypatch.setattr(fetching.platformdirs, "user_cache_dir", lambda _: tmp_path)
+    return tmp_path / "local", tmp_path / "data"
 
 
 @pytest.fixture
@@ -52,7 +52,6 @@ def serve(folders, monkeypatch):
         return url
 
     monkeypatch.setenv("no_proxy", "127.0.0.1")
-    monkeypatch.setattr("time.sleep", lambda _: None)  # pooch waits between attempts
     with http.server.HTTPServer(("127.0.0.1", 0), Handler) as server:
         threading.Thread(target=server.serve_forever, args=[0.01]).start()
         yield serve
@@ -60,8 +59,8 @@ def serve(folders, monkeypatch):
 
 
 @pytest.mark.parametrize("length", [len(RING), None])
-def test_a_download_is_retried_checked_and_cached(serve, folders, length):
-    serve((503, b"", None), (200, RING, length), (404, b"", None), sha256=hashlib.sha256(RING).hexdigest())
+def test_a_download_is_checked_and_cached(serve, folders, length):
+    serve((200, RING, length), (404, b"", None), sha256=hashlib.sha256(RING).hexdigest())
     assert datasets.path("ring").read_bytes() == RING
     assert datasets.load("ring").n_edges == 500
     assert [file.name for folder in folders for file in folder.iterdir()] == ["ring.txt.gz"]
@@ -81,9 +80,18 @@ def test_a_download_is_retried_checked_and_cached(serve, folders, length):
 )
 def test_a_failed_download_says_what_to_do_and_leaves_nothing(serve, folders, reply, sha256):
     url = serve(reply, sha256=sha256)
-    with pytest.raises(Unavailable, match=f"{url} by hand.*ring.txt.gz.*CLIQUEKIT_DATA"):
+    with pytest.raises(Unavailable, match=f"failed: .*{url}.*ring.txt.gz.*CLIQUEKIT_DATA"):
         datasets.load("ring")
     assert not list(folders[1].iterdir())
+
+
+@pytest.mark.parametrize(("reply", "reason"), [((404, b"", None), "404"), ((200, RING[:9], None), "SHA-256")])
+def test_a_failure_gives_its_reason_and_a_run_fetches_once(serve, tmp_path, monkeypatch, reply, reason):
+    serve(reply, (200, RING, None), sha256=hashlib.sha256(RING).hexdigest())
+    monkeypatch.setenv("CLIQUEKIT_FAILED_DOWNLOADS", str(tmp_path))
+    for _ in range(2):  # A second request would have succeeded.
+        with pytest.raises(Unavailable, match=reason):
+            datasets.load("ring")
 
 
 def test_offline_forbids_the_download(serve, monkeypatch):
@@ -121,7 +129,7 @@ def test_the_reddit_layout(folders, monkeypatch):
     monkeypatch.setitem(DATASETS, name, replace(DATASETS[name], sizes={"vertices": 3, "events": 3}))
     events = datasets.load(name)
     assert events.iloc[1].tolist() == ["2007", "nan", pd.Timestamp("2013-12-31 16:39:51")]
-    assert DATASETS[f"{name}.pairs"].parse(datasets.path(name)).n_edges == 2
+    assert fetching.read_graph(datasets.path(name)).n_edges == 2
 
 
 def test_voting_graphs(folders, monkeypatch):
@@ -132,7 +140,7 @@ def test_voting_graphs(folders, monkeypatch):
         for version, season, target in [("US", 1, "q"), ("US", 1, None), ("US", 38, "r"), ("AU", 1, "s")]
     ]
     (folders[0] / "vote_history.json").write_text(json.dumps(history))
-    monkeypatch.setitem(DATASETS, "Survivor", replace(DATASETS["Survivor"], sizes={"classes": (1,)}))
+    monkeypatch.setitem(DATASETS, "Survivor", replace(DATASETS["Survivor"], sizes={"classes": [1]}))
     votes = "Season;Voter;Target;Show\n10;A;B;Big Brother\n2;A;B;big brother\n"
     votes += "2;B;A;Big Brother\n2;B;C;Big Brother\n"
     (folders[0] / "big_brother_votes.csv").write_text(votes)

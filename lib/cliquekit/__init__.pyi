@@ -9,7 +9,9 @@ from .counting.coefficients import vertex_clustering as vertex_clustering
 from .counting.counts import clique_counts as clique_counts
 from .counting.counts import edge_clique_counts as edge_clique_counts
 from .counting.counts import vertex_clique_counts as vertex_clique_counts
+from .counting.listing import largest_cliques as largest_cliques
 from .counting.listing import list_cliques as list_cliques
+from .counting.listing import maximal_cliques as maximal_cliques
 from .counting.rewiring import rewired as rewired
 from .counting.series import clique_count_series as clique_count_series
 from .counting.series import clustering_series as clustering_series

@@ -1,29 +1,135 @@
-"""List the cliques of one order, after counting them to see that they fit."""
+"""The cliques themselves: those of one order, the maximal ones, and the largest."""
 
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 
 from cliquekit.core.convert import as_graph
-from cliquekit.core.graph import Graph
-from cliquekit.counting.counts import MAX_ORDER
-from cliquekit.counting.kernels.limbs import to_ints
-from cliquekit.counting.kernels.ordering import Oriented
-from cliquekit.counting.kernels.roots import BY_GRAPH, count_rows, make_plan
-from cliquekit.counting.kernels.subgraph import Subgraph, induce, new_subgraph, word_count
-from cliquekit.runtime.bits import EMPTY, bit, first_bits, lowest_bit, without_lowest
+from cliquekit.core.graph import Graph, GraphLike
+from cliquekit.counting.counts import MAX_ORDER, clique_counts
+from cliquekit.counting.kernels import branching
+from cliquekit.counting.kernels.ordering import orient, reverse
+from cliquekit.counting.kernels.subgraph import new_subgraph
+from cliquekit.runtime.arrays import by_group
 from cliquekit.runtime.checks import require_memory, whole_number
-from cliquekit.runtime.jit import inner_kernel, kernel
-from cliquekit.runtime.workers import claim, interrupted, new_control, share_work
+from cliquekit.runtime.workers import share_work
 
-ROOTS_PER_CLAIM = 16
+BYTES_PER_MEMBER, BYTES_PER_CLIQUE = 12, 24
+ADVICE = "Ask for fewer with at_least= or containing=, or use largest_cliques or clique_counts."
 
 
-def list_cliques(graph: Any, k: int, *, n_jobs: int | None = None) -> np.ndarray:
-    """Every clique of order k, maximal or not, as a (count, k) array of labels, sorted along both axes.
+@dataclass(frozen=True, eq=False, repr=False)
+class Cliques(Sequence[tuple[Any, ...]]):
+    """A sequence of cliques, each a tuple of sorted labels that is made only when it is read.
+
+    Attributes
+    ----------
+    sizes : ndarray
+        The order of each clique. A slice, a mask or a list of positions picks some of them.
+    """
+
+    labels: np.ndarray
+    members: np.ndarray  # Clique i is members[starts[i] : starts[i] + sizes[i]], as positions in `labels`.
+    starts: np.ndarray
+    sizes: np.ndarray
+
+    def __len__(self) -> int:
+        return len(self.sizes)
+
+    def __getitem__(self, key: Any) -> Any:
+        if isinstance(key, int | np.integer):
+            return tuple(self.labels[np.sort(self.members[self.starts[key] :][: self.sizes[key]])].tolist())
+        return replace(self, starts=self.starts[key], sizes=self.sizes[key])
+
+    def __repr__(self) -> str:
+        return f"<{len(self):,} cliques: {', '.join(map(str, self[:3]))}{', ...' * (len(self) > 3)}>"
+
+
+def maximal_cliques(
+    graph: GraphLike, at_least: int = 1, containing: Any = None, n_jobs: int | None = None
+) -> Cliques:
+    """The cliques that lie in no larger one. A vertex with no edge is one of them.
+
+    The time is about linear in the edges and in the size of the result. That can be exponential, so one that
+    passes the memory limit is refused.
+
+    Parameters
+    ----------
+    graph : GraphLike
+    at_least : int, default 1
+        Only the cliques of this order or more.
+    containing : vertex or list of vertices, optional
+        Only the cliques that hold all of these.
+    n_jobs : int, optional
+
+    Returns
+    -------
+    Cliques
+        A sequence of tuples of labels, in an order that depends on the graph alone.
+
+    Examples
+    --------
+    >>> sorted(maximal_cliques([("a", "b"), ("b", "c"), ("a", "c"), ("c", "d")]))
+    [('a', 'b', 'c'), ('c', 'd')]
+    """
+    graph, at_least = as_graph(graph), whole_number("at_least", at_least, at_least=1)
+    if containing is not None:
+        several = isinstance(containing, Iterable) and not isinstance(containing, str)
+        is_one = not several or (isinstance(containing, tuple) and containing in graph.labels.tolist())
+        given, near = set(graph.numbers_of([containing] if is_one else containing)), np.zeros(len(graph), int)
+        for v in given:
+            near[[v, *graph.indices[graph.indptr[v] : graph.indptr[v + 1]]]] += 1
+        graph = graph.subgraph(
+            graph.labels[(near == len(given)) & np.all(near[[*given]] == len(given))].tolist()
+        )
+    return _listed(graph, branching.MAXIMAL, at_least, n_jobs)
+
+
+def largest_cliques(graph: GraphLike, *, n_jobs: int | None = None) -> Cliques:
+    """All the cliques of the highest order, found without listing the smaller maximal ones.
+
+    Parameters
+    ----------
+    graph : GraphLike
+    n_jobs : int, optional
+
+    Returns
+    -------
+    Cliques
+        A sequence of tuples of labels, sorted.
+
+    Examples
+    --------
+    >>> import networkx as nx
+    >>> list(largest_cliques(nx.karate_club_graph()))
+    [(0, 1, 2, 3, 7), (0, 1, 2, 3, 13)]
+    """
+    found = _listed(as_graph(graph), branching.LARGEST, 1, n_jobs)
+    found = found[found.sizes == (k := found.sizes.max(initial=1))]
+    rows = _sorted_rows(found.members[found.starts[:, None] + np.arange(k)])
+    return replace(found, members=rows.ravel(), starts=k * np.arange(len(rows)))
+
+
+def list_cliques(graph: GraphLike, k: int, *, n_jobs: int | None = None) -> np.ndarray:
+    """Every clique of order k, maximal or not.
 
     The cliques are counted first, and a list that would not fit in memory is refused with its size.
 
+    Parameters
+    ----------
+    graph : GraphLike
+    k : int
+    n_jobs : int, optional
+
+    Returns
+    -------
+    ndarray of shape (count, k)
+        Labels, sorted along both axes.
+
+    Examples
+    --------
     >>> list_cliques([("a", "b"), ("b", "c"), ("a", "c"), ("c", "d")], 3).tolist()
     [['a', 'b', 'c']]
     """
@@ -31,129 +137,60 @@ def list_cliques(graph: Any, k: int, *, n_jobs: int | None = None) -> np.ndarray
     return graph.labels[clique_numbers(graph, k, n_jobs=n_jobs)]
 
 
-def clique_numbers(graph: Graph, k: int, *, n_jobs: int | None = None) -> np.ndarray:
-    """As `list_cliques`, in int32 vertex numbers."""
+def clique_numbers(graph: Graph, k: int, *, n_jobs: int | None = None, bytes_each: int = 0) -> np.ndarray:
+    """As `list_cliques`, in int32 vertex numbers. The caller will need `bytes_each` for each clique."""
     k = whole_number("k", k, at_least=1)
-    if k == 1:
-        return np.arange(graph.n_vertices, dtype=np.int32).reshape(-1, 1)
-    plan = make_plan(graph)
-    totals = to_ints(count_rows(plan, BY_GRAPH, min(k, MAX_ORDER), n_jobs).cells)
-    count = totals[k] if k < len(totals) else 0
-    advice = "Choose another order, or count them with clique_counts or vertex_clique_counts."
-    require_memory(12 * count * k, f"Listing the {count:,} cliques of order {k}", advice)
-    cliques, brief = np.empty((count, k), np.int32), count < 1000 and graph.n_vertices <= 40
-    if count == 0:
-        return cliques
-    roots, capacity = np.flatnonzero(np.diff(plan.graph.start) >= k - 1), int(plan.reach.max())
-    shared = plan.graph, capacity, cliques, new_control()
-    share_work(_list_from_roots, roots, *shared, n_jobs=n_jobs, label="Listing cliques", brief=brief)
-    spare = np.empty_like(cliques)
-    for column in reversed(range(k)):
-        _sort_by_column(cliques, column, graph.n_vertices, spare)
-        cliques, spare = spare, cliques
-    return cliques
+    count = clique_counts(graph, k, n_jobs=n_jobs)[k] if k <= min(len(graph), MAX_ORDER) else 0
+    advice = "Choose another order, or use clique_counts or percolation, which list no cliques."
+    needed = count * max(bytes_each, BYTES_PER_MEMBER * k + BYTES_PER_CLIQUE)
+    require_memory(needed, f"Listing the {count:,} cliques of order {k}", advice)
+    members = _parts(graph, branching.OF_ORDER, k, n_jobs)[0] if count else np.empty(0, np.int32)
+    return _sorted_rows(members.reshape(count, k)) if count else members.reshape(0, k)
 
 
-def _list_from_roots(
-    roots: np.ndarray, control: np.ndarray, graph: Oriented, capacity: int, *output: Any
-) -> None:
-    _list(roots, control, graph, new_subgraph(len(graph.order), capacity), *output)
+def _sorted_rows(rows: np.ndarray) -> np.ndarray:
+    """Sorted along both axes, by a radix sort."""
+    rows.sort(axis=1)
+    for column in reversed(range(rows.shape[1])):
+        rows = rows.take(by_group(rows[:, column].copy()), axis=0)
+    return rows
 
 
-@kernel
-def _list(
-    roots: np.ndarray,
-    control: np.ndarray,
-    graph: Oriented,
-    subgraph: Subgraph,
-    cliques: np.ndarray,
-    filled: np.ndarray,
-) -> None:
-    k, matrix = cliques.shape[1], subgraph.matrix
-    # With `depth` vertices held, `held[depth]` lists them in order, and one of `branches[depth]` comes next.
-    held = np.empty((k + 1, k), np.int32)
-    candidates, branches = np.empty((k, len(matrix)), np.uint64), np.empty((k, len(matrix)), np.uint64)
-    position = end = 0
-    while True:
-        if position == end:
-            position = claim(control, ROOTS_PER_CLAIM)
-            end = position + ROOTS_PER_CLAIM
-        if position >= len(roots):
-            return
-        root = roots[position]
-        position += 1
-        size = graph.start[root + 1] - graph.start[root]
-        words = word_count(size)
-        for i in range(size):
-            subgraph.members[i] = graph.later[graph.start[root] + i]
-        induce(subgraph, size, graph, None, 0)
-        for word in range(words):
-            candidates[1, word] = first_bits(size - 64 * word)
-        held[1, 0], depth = graph.order[root], 1
-        _choose_branches(matrix, words, candidates, branches, depth)
-        while depth and not interrupted(control):
-            word = 0
-            while word < words and not branches[depth, word]:
-                word += 1
-            if word == words:
-                depth -= 1
-                continue
-            member = 64 * word + lowest_bit(branches[depth, word])
-            branches[depth, word] ^= bit(member)
-            candidates[depth, word] ^= bit(member)
-            vertex, place = graph.order[subgraph.members[member]], 0
-            for i in range(depth):
-                smaller = held[depth, i] < vertex
-                held[depth + 1, i + 1 - smaller] = held[depth, i]
-                place += smaller
-            held[depth + 1, place] = vertex
-            if depth + 1 == k:
-                row = claim(filled, 1)
-                for i in range(k):
-                    cliques[row, i] = held[k, i]
-            else:
-                depth += 1
-                for word in range(words):
-                    candidates[depth, word] = candidates[depth - 1, word] & matrix[word, member]
-                _choose_branches(matrix, words, candidates, branches, depth)
-        if depth:
-            return
+def _listed(graph: Graph, wanted: int, least: int, n_jobs: int | None) -> Cliques:
+    members, sizes = _parts(graph, wanted, least, n_jobs)
+    starts = np.cumsum(sizes, dtype=np.int64) - sizes
+    return Cliques(graph.labels, members, starts, sizes)[by_group(members[starts])]
 
 
-@inner_kernel
-def _choose_branches(
-    matrix: np.ndarray, words: int, candidates: np.ndarray, branches: np.ndarray, depth: int
-) -> None:
-    """Strike out independent sets, one fewer than the vertices needed: a clique must use what is left."""
-    uncoloured, free = branches[depth], branches[0]
-    for word in range(words):
-        uncoloured[word] = candidates[depth, word]
-    for _ in range(len(branches) - depth - 1):
-        left = EMPTY
-        for word in range(words):
-            free[word] = uncoloured[word]
-        for word in range(words):
-            while free[word]:
-                member = 64 * word + lowest_bit(free[word])
-                free[word] = without_lowest(free[word])
-                uncoloured[word] ^= bit(member)
-                for other in range(word, words):
-                    free[other] &= ~matrix[other, member]
-            left |= uncoloured[word]
-        if not left:
-            return
+def _parts(graph: Graph, wanted: int, least: int, n_jobs: int | None) -> tuple[np.ndarray, np.ndarray]:
+    """The cliques end to end, and their sizes. Which root's come first is left to chance."""
+    oriented, taken = orient(graph), [0]
+    before = reverse(oriented) if wanted == branching.MAXIMAL else oriented
+    widest, busiest = (int(np.diff(each.start).max(initial=0)) for each in (oriented, before))
+    if wanted == branching.LARGEST:  # The last vertices in the order form a clique, and it is often a largest.
+        least = int(np.cumprod(np.diff(oriented.start)[: -widest - 2 : -1] == np.arange(min(widest + 1, len(graph)))).sum())
+    bound = np.array([min(least, widest + 2)])
 
+    def work(roots: np.ndarray, control: np.ndarray) -> list[tuple[np.ndarray, np.ndarray]]:
+        subgraph = new_subgraph(len(graph), widest)
+        words, held, active = len(subgraph.matrix), np.zeros(widest + 2, np.int32), np.zeros(widest + 3, int)
+        sets = np.zeros((3, widest + 3, words), np.uint64)
+        stack = branching.Stack(subgraph, held, *sets, np.zeros((busiest + 1, words), np.uint64), active)
+        state, room, parts = np.zeros(4, int), 2 * graph.n_edges + len(graph) + 64, []
+        while True:
+            output = branching.Output(*np.empty((2, room), np.int32), state)
+            done = branching.list_from(roots, control, oriented, before, wanted, bound, stack, output)
+            parts.append(
+                (output.members[: state[branching.MEMBERS]], output.sizes[: state[branching.CLIQUES]])
+            )
+            if done:
+                return parts
+            taken[0] += BYTES_PER_MEMBER * len(parts[-1][0]) + BYTES_PER_CLIQUE * len(parts[-1][1])
+            state[branching.CLIQUES :], room = 0, 2 * room if room < 2**24 or not len(parts[-1][0]) else room
+            if wanted != branching.OF_ORDER:
+                require_memory(taken[0] + 8 * room, "The cliques found so far", ADVICE)
 
-@kernel
-def _sort_by_column(rows: np.ndarray, column: int, n_values: int, result: np.ndarray) -> None:
-    """One stable pass of a radix sort."""
-    place = np.zeros(n_values + 1, np.int64)
-    for row in range(len(rows)):
-        place[rows[row, column] + 1] += 1
-    for value in range(n_values):
-        place[value + 1] += place[value]
-    for row in range(len(rows)):
-        target = place[rows[row, column]]
-        place[rows[row, column]] += 1
-        for i in range(rows.shape[1]):
-            result[target, i] = rows[row, i]
+    roots = np.flatnonzero(np.diff(oriented.start) + 1 >= bound[0])[::-1].copy()  # The densest come first.
+    results = share_work(work, roots, n_jobs=n_jobs, label="Listing cliques", brief=len(roots) <= 40 >= widest)
+    members, sizes = zip(*(part for parts in results for part in parts), strict=True)
+    return np.concatenate(members), np.concatenate(sizes)

@@ -12,7 +12,6 @@ from scipy.sparse import csc_array, csr_array, diags_array
 
 from cliquekit.core.convert import as_graph
 from cliquekit.core.graph import Graph
-from cliquekit.counting.counts import clique_counts
 from cliquekit.counting.listing import clique_numbers
 from cliquekit.overlap.cover import Cover, add_up, edge_positions
 from cliquekit.overlap.louvain import Nodes, merge
@@ -193,12 +192,7 @@ def clique_incidence(graph: Any, k: int = 3, *, n_jobs: int | None = None) -> In
     {'weight': 2}
     """
     graph, k = as_graph(graph), whole_number("k", k, at_least=2)
-    count = clique_counts(graph, k, n_jobs=n_jobs)[k] if k <= graph.n_vertices else 0
-    advice = "Choose another order, or use percolation(), which lists no cliques."
-    require_memory(
-        count * (k + 1) * BYTES_PER_MEMBER, f"Working on the {count:,} cliques of order {k}", advice
-    )
-    return Incidence(graph, clique_numbers(graph, k, n_jobs=n_jobs))
+    return Incidence(graph, clique_numbers(graph, k, n_jobs=n_jobs, bytes_each=(k + 1) * BYTES_PER_MEMBER))
 
 
 @dataclass(frozen=True, eq=False)

@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from cliquekit.core.graph import Graph
+from cliquekit.runtime.arrays import by_group
 from cliquekit.runtime.jit import kernel
 from cliquekit.runtime.vectors import prefetch
 from cliquekit.runtime.workers import interruptibly
@@ -33,6 +34,13 @@ def orient(graph: Graph, offsets: np.ndarray | None = None) -> Oriented:
     offsets = np.array([0, n] if offsets is None else offsets)
     interruptibly(graph.n_edges, _peel, graph.indptr, graph.indices, offsets, order, start, later)
     return Oriented(order[:-1], start, later[:-1])
+
+
+def reverse(graph: Oriented) -> Oriented:
+    """The same graph with each edge listed at its later end."""
+    sources = np.arange(len(graph.order), dtype=np.int32).repeat(np.diff(graph.start))
+    start = np.append(0, np.bincount(graph.later, minlength=len(graph.order)).cumsum())
+    return Oriented(graph.order, start, sources[by_group(graph.later)])
 
 
 @kernel

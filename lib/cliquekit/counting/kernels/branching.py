@@ -1,0 +1,235 @@
+"""List cliques by a depth-first search on each root's bit matrix.
+
+The search holds a clique, and has *candidates* that are adjacent to all of it. It adds each of some
+*branches* among them in turn, and then drops it from the candidates, so no clique is met twice. What is
+wanted decides how few branches are enough:
+
+    maximal cliques      the non-neighbours of a pivot (Tomita, Tanaka and Takahashi 2006)
+    cliques of k or more  what is left after striking out independent sets, one fewer than the vertices needed
+
+A clique is maximal if no *excluded* vertex extends it. Those are the dropped candidates, and the root's
+earlier neighbours (Eppstein, Löffler and Strash 2010).
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from cliquekit.counting.kernels.ordering import Oriented
+from cliquekit.counting.kernels.subgraph import Subgraph, induce, word_count
+from cliquekit.runtime.bits import EMPTY, bit, choose, first_bits, lowest_bit, popcount, without_lowest
+from cliquekit.runtime.jit import inlined, lean_kernel
+from cliquekit.runtime.vectors import take_flags
+from cliquekit.runtime.workers import claim, interrupted
+
+OF_ORDER, MAXIMAL, LARGEST = range(3)
+ROOTS_PER_CLAIM = 32
+POSITION, END, CLIQUES, MEMBERS = range(4)  # Places in `Output.state`.
+
+
+class Stack(NamedTuple):
+    """One worker's scratch space. Row d describes the search while it holds d vertices."""
+
+    subgraph: Subgraph
+    held: np.ndarray  # the vertices themselves, by their numbers in the graph
+    candidates: np.ndarray  # (depth, words)
+    branches: np.ndarray
+    dropped: np.ndarray  # earlier candidates that are adjacent to all that is held
+    earlier: np.ndarray  # (neighbours, words): each earlier neighbour's neighbours among the members
+    active: np.ndarray  # the first active[d] of `earlier` are adjacent to all that is held
+
+
+class Output(NamedTuple):
+    members: np.ndarray  # the cliques, end to end, each beginning with its root
+    sizes: np.ndarray
+    state: np.ndarray  # the roots that this worker has claimed, and how much of the two arrays is filled
+
+
+@lean_kernel
+def list_from(
+    roots: np.ndarray,
+    control: np.ndarray,
+    graph: Oriented,
+    before: Oriented,
+    wanted: int,
+    least: np.ndarray,
+    stack: Stack,
+    output: Output,
+) -> bool:
+    """List the cliques of at least `least[0]` vertices. False means: give a new output and call again.
+
+    `before` has each rank's earlier neighbours. While the largest are wanted, the workers raise `least[0]`.
+    """
+    state = output.state
+    while not interrupted(control):
+        if state[POSITION] == state[END]:
+            state[POSITION] = claim(control, ROOTS_PER_CLAIM)
+            state[END] = state[POSITION] + ROOTS_PER_CLAIM
+        if state[POSITION] >= len(roots):
+            break
+        root, filled = roots[state[POSITION]], (state[CLIQUES], state[MEMBERS])
+        size = graph.start[root + 1] - graph.start[root]
+        if size + 1 >= least[0] and not (
+            wanted == MAXIMAL and _is_extended(root, size, graph, before, stack)
+        ):
+            for i in range(size):
+                stack.subgraph.members[i] = graph.later[graph.start[root] + i]
+            induce(stack.subgraph, size, graph, None, 0)
+            stack.held[0] = graph.order[root]
+            # Most roots need one word, and a copy of the search that knows it has no loops over words.
+            if not (
+                _search(1, size, graph, wanted, least, stack, output, control)
+                if size <= 64
+                else _search(word_count(size), size, graph, wanted, least, stack, output, control)
+            ):
+                state[CLIQUES], state[MEMBERS] = filled
+                return False
+        state[POSITION] += 1
+    return True
+
+
+@inlined
+def _is_extended(root: int, size: int, graph: Oriented, before: Oriented, stack: Stack) -> bool:
+    """Fill in the root's earlier neighbours. Stop with True at one that extends every clique of the root."""
+    slot, flags, count, words = stack.subgraph.slot, stack.subgraph.flags, 0, word_count(size)
+    for i in range(size):
+        slot[graph.later[graph.start[root] + i]] = i + 1
+    extended = False
+    for x in before.later[before.start[root] : before.start[root + 1]][::-1]:  # The nearest are likeliest.
+        for edge in range(np.uint64(graph.start[x]), np.uint64(graph.start[x + 1])):
+            flags[slot[np.uint32(graph.later[edge])]] = True
+        degree = 0
+        for word in range(words):
+            stack.earlier[count, word] = take_flags(flags, 1 + 64 * word)
+            degree += popcount(stack.earlier[count, word])
+        count += degree > 0
+        extended = degree == size
+        if extended:
+            break
+    for i in range(size):
+        slot[graph.later[graph.start[root] + i]] = 0
+    stack.active[1] = count
+    return extended
+
+
+@inlined
+def _search(
+    words: int,
+    size: int,
+    graph: Oriented,
+    wanted: int,
+    least: np.ndarray,
+    stack: Stack,
+    output: Output,
+    control: np.ndarray,
+) -> bool:
+    """List the cliques of one root. Return False if the output is full."""
+    matrix, candidates, branches, dropped = (
+        stack.subgraph.matrix,
+        stack.candidates,
+        stack.branches,
+        stack.dropped,
+    )
+    for word in range(words):
+        candidates[1, word], dropped[1, word] = first_bits(size - 64 * word), EMPTY
+    depth = 1
+    while not interrupted(control):
+        left, excluded = 0, stack.active[depth] > 0
+        for word in range(words):
+            left += popcount(candidates[depth, word])
+            excluded |= dropped[depth, word] != 0
+            branches[depth, word] = EMPTY
+        if depth >= least[0] and (wanted == OF_ORDER or not (left or (excluded and wanted == MAXIMAL))):
+            if not _emit(stack.held, depth, output):
+                return False
+            if wanted == LARGEST and depth > least[0]:
+                least[0] = depth
+        elif left and depth + left >= least[0]:
+            if wanted == MAXIMAL:
+                _branch_by_pivot(words, depth, left, stack)
+            else:
+                _branch_by_colours(words, depth, least[0] - depth, stack)
+
+        member = -1  # the next branch, here or further up
+        while member < 0:
+            for word in range(words):
+                member = 64 * word + lowest_bit(branches[depth, word]) if branches[depth, word] else member
+            depth -= member < 0
+            if depth == 0:
+                return True
+        branches[depth, member >> 6] ^= bit(member)
+        candidates[depth, member >> 6] ^= bit(member)
+        for word in range(words):
+            candidates[depth + 1, word] = candidates[depth, word] & matrix[word, member]
+            dropped[depth + 1, word] = dropped[depth, word] & matrix[word, member]
+        dropped[depth, member >> 6] |= bit(member)
+        kept = 0
+        for x in range(stack.active[depth]):  # Those adjacent to the new member go to the front.
+            adjacent = stack.earlier[x, member >> 6] & bit(member) != 0
+            for word in range(words):
+                stack.earlier[kept, word], stack.earlier[x, word] = (
+                    stack.earlier[x, word],
+                    stack.earlier[kept, word],
+                )
+            kept += adjacent
+        stack.held[depth], stack.active[depth + 1] = graph.order[stack.subgraph.members[member]], kept
+        depth += 1
+    return True
+
+
+@inlined
+def _emit(held: np.ndarray, size: int, output: Output) -> bool:
+    cliques, filled = output.state[CLIQUES], output.state[MEMBERS]
+    if filled + size > len(output.members):
+        return False
+    for i in range(size):
+        output.members[filled + i] = held[i]
+    output.sizes[cliques], output.state[CLIQUES], output.state[MEMBERS] = size, cliques + 1, filled + size
+    return True
+
+
+@inlined
+def _branch_by_pivot(words: int, depth: int, left: int, stack: Stack) -> None:
+    """The pivot has most neighbours among the candidates. No maximal clique lies among those alone."""
+    matrix, candidates, most = stack.subgraph.matrix, stack.candidates, -1
+    for x in range(stack.active[depth]):
+        most = _try_pivot(words, depth, stack.earlier[x], most, stack)
+    for word in range(words):
+        rest = candidates[depth, word] | stack.dropped[depth, word]
+        while rest and most < left:
+            most = _try_pivot(words, depth, matrix[:, 64 * word + lowest_bit(rest)], most, stack)
+            rest = without_lowest(rest)
+
+
+@inlined
+def _try_pivot(words: int, depth: int, neighbours: np.ndarray, most: int, stack: Stack) -> int:
+    degree = 0
+    for word in range(words):
+        degree += popcount(stack.candidates[depth, word] & neighbours[word])
+    for word in range(words):
+        stack.branches[depth, word] = choose(
+            degree > most, stack.candidates[depth, word] & ~neighbours[word], stack.branches[depth, word]
+        )
+    return max(degree, most)
+
+
+@inlined
+def _branch_by_colours(words: int, depth: int, needed: int, stack: Stack) -> None:
+    """A clique has one vertex at most in an independent set, so it must use what `needed` - 1 sets leave."""
+    uncoloured, free = stack.branches[depth], stack.branches[0]
+    for word in range(words):
+        uncoloured[word] = stack.candidates[depth, word]
+    for _ in range(needed - 1):
+        left = EMPTY
+        for word in range(words):
+            free[word] = uncoloured[word]
+        for word in range(words):
+            while free[word]:
+                member = 64 * word + lowest_bit(free[word])
+                free[word] = without_lowest(free[word])
+                uncoloured[word] ^= bit(member)
+                for other in range(word, words):
+                    free[other] &= ~stack.subgraph.matrix[other, member]
+            left |= uncoloured[word]
+        if not left:
+            return
