@@ -167,8 +167,14 @@ def _parts(graph: Graph, wanted: int, least: int, n_jobs: int | None) -> tuple[n
     oriented, taken = orient(graph), [0]
     before = reverse(oriented) if wanted == branching.MAXIMAL else oriented
     widest, busiest = (int(np.diff(each.start).max(initial=0)) for each in (oriented, before))
-    if wanted == branching.LARGEST:  # The last vertices in the order form a clique, and it is often a largest.
-        least = int(np.cumprod(np.diff(oriented.start)[: -widest - 2 : -1] == np.arange(min(widest + 1, len(graph)))).sum())
+    if (
+        wanted == branching.LARGEST
+    ):  # The last vertices in the order form a clique, and it is often a largest.
+        least = int(
+            np.cumprod(
+                np.diff(oriented.start)[: -widest - 2 : -1] == np.arange(min(widest + 1, len(graph)))
+            ).sum()
+        )
     bound = np.array([min(least, widest + 2)])
 
     def work(roots: np.ndarray, control: np.ndarray) -> list[tuple[np.ndarray, np.ndarray]]:
@@ -191,6 +197,8 @@ def _parts(graph: Graph, wanted: int, least: int, n_jobs: int | None) -> tuple[n
                 require_memory(taken[0] + 8 * room, "The cliques found so far", ADVICE)
 
     roots = np.flatnonzero(np.diff(oriented.start) + 1 >= bound[0])[::-1].copy()  # The densest come first.
-    results = share_work(work, roots, n_jobs=n_jobs, label="Listing cliques", brief=len(roots) <= 40 >= widest)
+    results = share_work(
+        work, roots, n_jobs=n_jobs, label="Listing cliques", brief=len(roots) <= 40 >= widest
+    )
     members, sizes = zip(*(part for parts in results for part in parts), strict=True)
     return np.concatenate(members), np.concatenate(sizes)

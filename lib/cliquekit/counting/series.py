@@ -195,7 +195,7 @@ def _grow(
                         members[i] = search.member_rows[i] = common[i]
                 induce(search.subgraph, size, graph, growth.later_births, edge)
                 choose_all(search, size)
-                count_subproblem(search, size, held, k_max, 1 + held * by_vertex, by_vertex)
+                count_subproblem(search, size, held, k_max, 1 + held * by_vertex, by_vertex, True)
             position = claim(search.control, 1)
 
         for i in range(1, weighting.touched[0] + 1):

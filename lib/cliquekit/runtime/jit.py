@@ -5,13 +5,14 @@ import os
 import sys
 from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
 import platformdirs
 from numba import extending
-from numba.core import event, types
+from numba.core import caching, codegen, compiler, event, types
 
 from cliquekit.runtime.files import fingerprint
 
@@ -38,12 +39,17 @@ def lean_kernel(function: Function) -> Function:
 
 def inner_kernel(function: Function) -> Function:
     """A lean kernel that only kernels call."""
-    return _compile(function, _nrt=False, no_cpython_wrapper=True)
+    return _compile(function, _nrt=False, **_INNER)
+
+
+def allocating_inner_kernel(function: Function) -> Function:
+    """A kernel that only kernels call, and that may allocate."""
+    return _compile(function, _nrt=True, **_INNER)
 
 
 def inlined(function: Function) -> Function:
     """An inner kernel that is copied into its callers."""
-    return _compile(function, _nrt=False, no_cpython_wrapper=True, forceinline=True)
+    return _compile(function, _nrt=False, forceinline=True, **_INNER)
 
 
 def spliced(function: Function) -> Function:
@@ -51,19 +57,67 @@ def spliced(function: Function) -> Function:
     return _compile(function, inline="always")
 
 
+class _Unfinished(codegen.JITCodeLibrary):
+    """Code that is only linked into its callers, so that it is optimised and assembled once, with them."""
+
+    def _optimize_final_module(self) -> None:
+        pass
+
+    def _finalize_final_module(self) -> None:
+        self._finalized = True
+
+
+class _InnerCompiler(compiler.Compiler):
+    def __init__(self, typing: Any, target: Any, library: Any, *rest: Any) -> None:
+        super().__init__(typing, target, _Unfinished(target.codegen(), "inner"), *rest)
+        self.state.flags = self.state.flags.copy()
+        self.state.flags.no_compile = True
+
+
+class _ForgivingCache(caching.FunctionCache):
+    """A cache file that is damaged, or cannot be written, costs a compilation and no more."""
+
+    def load_overload(self, *key: Any) -> Any:
+        try:
+            return super().load_overload(*key)
+        except Exception:  # Unpickling a damaged file can raise anything.
+            with suppress(OSError):
+                self.flush()
+
+    def save_overload(self, *entry: Any) -> None:
+        with suppress(Exception):
+            super().save_overload(*entry)
+
+
+_INNER: dict[str, Any] = {"no_cpython_wrapper": True, "pipeline_class": _InnerCompiler}
+
+
 def _compile(function: Function, **options: Any) -> Function:
     # Left unset, forceinline would pass from a caller to all that it calls.
     options = {"no_cfunc_wrapper": True, "forceinline": False, **options}
     compiled: Any = numba.njit(nogil=True, error_model="numpy", **options)(function)
     _widen_arguments(compiled)
-    # numba alone would miss an edit to a callee in another file, so each state of the code has a folder.
-    users_folder = numba.config.CACHE_DIR  # type: ignore[attr-defined]
-    base = Path(users_folder or platformdirs.user_cache_dir("cliquekit"), "kernels")
-    numba.config.CACHE_DIR = str(base / fingerprint(Path(inspect.getfile(function))))  # type: ignore[attr-defined]
-    with suppress(RuntimeError):  # No folder is writable: compile in each process instead.
-        compiled.enable_caching()
-    numba.config.CACHE_DIR = users_folder  # type: ignore[attr-defined]
+    if "pipeline_class" in options:
+        compiled.add_overload = partial(_offer_to_callers, compiled)
+    else:
+        _cache_on_disk(compiled)
     return cast(Function, compiled)
+
+
+def _offer_to_callers(compiled: Any, result: Any) -> None:
+    """Callers look a function up by its entry point. Unfinished code has none, so its description serves."""
+    result.target_context.insert_user_function(result.fndesc, result.fndesc, [result.library])
+    compiled.overloads[tuple(result.signature.args)] = result._replace(entry_point=result.fndesc)
+
+
+def _cache_on_disk(compiled: Any) -> None:
+    """numba alone would miss an edit to a callee in another file, so each state of the code has a folder."""
+    config: Any = numba.config
+    users_folder, state = config.CACHE_DIR, fingerprint(Path(inspect.getfile(compiled.py_func)))
+    config.CACHE_DIR = str(Path(users_folder or platformdirs.user_cache_dir("cliquekit"), "kernels", state))
+    with suppress(RuntimeError):  # No folder is writable: compile in each process instead.
+        compiled._cache = _ForgivingCache(compiled.py_func)
+    config.CACHE_DIR = users_folder
 
 
 def _widen_arguments(compiled: Any) -> None:

@@ -16,7 +16,7 @@ from typing import NamedTuple
 import numpy as np
 
 from cliquekit.counting.kernels.ordering import Oriented
-from cliquekit.counting.kernels.subgraph import Subgraph, induce, word_count
+from cliquekit.counting.kernels.subgraph import Subgraph, induce_later, word_count
 from cliquekit.runtime.bits import EMPTY, bit, choose, first_bits, lowest_bit, popcount, without_lowest
 from cliquekit.runtime.jit import inlined, lean_kernel
 from cliquekit.runtime.vectors import take_flags
@@ -72,9 +72,7 @@ def list_from(
         if size + 1 >= least[0] and not (
             wanted == MAXIMAL and _is_extended(root, size, graph, before, stack)
         ):
-            for i in range(size):
-                stack.subgraph.members[i] = graph.later[graph.start[root] + i]
-            induce(stack.subgraph, size, graph, None, 0)
+            induce_later(stack.subgraph, graph, root)
             stack.held[0] = graph.order[root]
             # Most roots need one word, and a copy of the search that knows it has no loops over words.
             if not (

@@ -7,7 +7,7 @@ from llvmlite import ir
 from numba import types
 
 from cliquekit.runtime.bits import EMPTY, Word, bit_length
-from cliquekit.runtime.jit import inlined, inner_kernel, intrinsic, kernel
+from cliquekit.runtime.jit import allocating_inner_kernel, inlined, inner_kernel, intrinsic
 
 
 @intrinsic
@@ -58,12 +58,12 @@ def _bits(terms: np.ndarray) -> int:
     return 0
 
 
-@kernel
+@allocating_inner_kernel
 def zeros(length: int, limbs: int) -> np.ndarray:
     return np.zeros((length, limbs), np.uint64)
 
 
-@kernel
+@allocating_inner_kernel
 def product(a: np.ndarray, b: np.ndarray, limit: int) -> np.ndarray:
     """a b, up to the power `limit`."""
     bits = _bits(a) + _bits(b) + bit_length(min(len(a), len(b)) - 1)
@@ -75,7 +75,7 @@ def product(a: np.ndarray, b: np.ndarray, limit: int) -> np.ndarray:
     return total
 
 
-@kernel
+@allocating_inner_kernel
 def plus(a: np.ndarray, b: np.ndarray) -> np.ndarray:
     total = zeros(max(len(a), len(b)), max(_bits(a), _bits(b)) // 64 + 1)
     for terms in (a, b):

@@ -15,7 +15,7 @@ from cliquekit.counting.kernels.limbs import to_ints
 from cliquekit.counting.kernels.ordering import Oriented, orient
 from cliquekit.counting.kernels.search import NO_ROW, Search, choose_all, searching
 from cliquekit.counting.kernels.splitting import count_subproblem
-from cliquekit.counting.kernels.subgraph import induce, word_count
+from cliquekit.counting.kernels.subgraph import induce, induce_later, word_count
 from cliquekit.counting.kernels.table import Table, merged, require_columns
 from cliquekit.runtime.checks import memory_limit, require_memory
 from cliquekit.runtime.jit import inlined, lean_kernel
@@ -23,6 +23,7 @@ from cliquekit.runtime.workers import claim, interrupted, share_work, worker_cou
 
 BY_GRAPH, BY_VERTEX, BY_EDGE = range(3)  # A table has a row per graph, per rank, or per place in `later`.
 BATCH_WORK = 4096  # in squared candidates: enough to hide the cost of claiming a batch
+EASY = 12  # With no more later neighbours than this, any subproblem fits one circuit.
 LOOSE_TABLE_BYTES = 64e6
 
 
@@ -53,12 +54,12 @@ def count_rows(plan: Plan, scope: int, k_max: int | None, n_jobs: int | None) ->
     bounds, k_max, limbs = table_shape(plan, reach, k_max, n_jobs, tighten=scope != BY_GRAPH)
     if scope == BY_EDGE:  # Refuse before the long count, not after it.
         require_columns(len(reach), k_max)
-    capacity = max(64, widest := int(plan.reach.max(initial=0)))
+    widest = int(plan.reach.max(initial=0))
     shallow = widest <= (256 if k_max <= 3 else 32)  # Then no batch can take long.
     tables = share_work(
         _count_batches,
         plan.batches,
-        *(plan.graph, capacity, bounds, limbs, scope, k_max),
+        *(plan.graph, widest, bounds, limbs, scope, k_max),
         n_jobs=affordable_workers(bounds, limbs, n_jobs),
         label="Counting cliques",
         portable=True,
@@ -118,57 +119,86 @@ def _count_batches(
     batches: np.ndarray,
     control: np.ndarray,
     graph: Oriented,
-    capacity: int,
+    widest: int,
     bounds: np.ndarray,
     limbs: int,
     scope: int,
     k_max: int,
 ) -> Table:
     table = Table(np.zeros((bounds[-1], limbs), np.uint64), bounds)
-    with searching(len(graph.order), capacity, table, control) as search:
-        _count_roots(search, batches, graph, scope, k_max)
+    with searching(len(graph.order), max(widest, 64), table, control) as search:
+        _count_roots(search, batches, graph, scope, k_max, True if widest > EASY else None)
     return table
 
 
 @lean_kernel
-def _count_roots(search: Search, batches: np.ndarray, graph: Oriented, scope: int, k_max: int) -> None:
-    subgraph = search.subgraph
+def _count_roots(
+    search: Search, batches: np.ndarray, graph: Oriented, scope: int, k_max: int, hard: bool | None
+) -> None:
+    """Claim batches until none is left, and count each root's subproblem into the rows of the `scope`."""
     while not interrupted(search.control):
         batch = claim(search.control, 1)
         if batch >= len(batches):
             break
-        first, end, in_tail = batches[batch, 0], batches[batch, 1], batches[batch, 3]
-        held = 0 if in_tail else 1
+        first, end, part, in_tail = batches[batch, 0], batches[batch, 1], batches[batch, 2], batches[batch, 3]
         for root in range(first, first + 1 if in_tail else end):
-            size = end - first if in_tail else graph.start[root + 1] - graph.start[root]
-            for i in range(size):
-                subgraph.members[i] = first + i if in_tail else graph.later[graph.start[root] + i]
-                search.member_rows[i] = subgraph.members[i]
-            induce(subgraph, size, graph, None, 0)
-            # By edge, each member in turn is held too: its cliques with another member are that edge's.
+            size = (
+                _induce_tail(search, graph, first, end)
+                if in_tail
+                else induce_later(search.subgraph, graph, root)
+            )
             for member in range(size if scope == BY_EDGE else 1):
-                if scope == BY_EDGE:
-                    _choose_edges_at(search, graph, size, member)
-                    search.whole_rows[0] = graph.start[root] + member
+                choose_all(search, size)
+                if scope == BY_GRAPH:
+                    held, wholes = _aim_at_graph(search, part, in_tail)
+                elif scope == BY_VERTEX:
+                    held, wholes = _aim_at_vertices(search, root, size, in_tail)
                 else:
-                    choose_all(search, size)
-                    search.whole_rows[0] = root if scope == BY_VERTEX else batches[batch, 2]
-                wholes, all_held = 1 if scope == BY_GRAPH else held, held + (scope == BY_EDGE)
-                count_subproblem(search, size, all_held, k_max, wholes, scope != BY_GRAPH)
+                    held, wholes = _aim_at_edges(search, graph, root, size, member, in_tail)
+                count_subproblem(search, size, held, k_max, wholes, scope != BY_GRAPH, hard)
 
 
 @inlined
-def _choose_edges_at(search: Search, graph: Oriented, size: int, member: int) -> None:
-    """Make a member's neighbours the candidates, each with the row of their edge if it is listed here."""
-    subgraph = search.subgraph
-    choose_all(search, size)
+def _induce_tail(search: Search, graph: Oriented, first: int, end: int) -> int:
+    for rank in range(first, end):
+        search.subgraph.members[rank - first] = rank
+    induce(search.subgraph, end - first, graph, None, 0)
+    return end - first
+
+
+# Each of the next three says which rows a subproblem adds to. It returns how many vertices are held, and how
+# many of `whole_rows` get all the cliques. A root is held; a tail has no root.
+
+
+@inlined
+def _aim_at_graph(search: Search, part: int, in_tail: int) -> tuple[int, int]:
+    """All the cliques go to the row of their graph."""
+    search.whole_rows[0] = part
+    return (0, 1) if in_tail else (1, 1)
+
+
+@inlined
+def _aim_at_vertices(search: Search, root: int, size: int, in_tail: int) -> tuple[int, int]:
+    """The root lies in all the cliques, and each member in some."""
+    search.whole_rows[0] = root
+    for i in range(size):
+        search.member_rows[i] = search.subgraph.members[i]
+    return (0, 0) if in_tail else (1, 1)
+
+
+@inlined
+def _aim_at_edges(
+    search: Search, graph: Oriented, root: int, size: int, member: int, in_tail: int
+) -> tuple[int, int]:
+    """Hold a member too. Its edge to the root lies in all the cliques, and its other edges in some."""
+    subgraph, search.whole_rows[0] = search.subgraph, graph.start[root] + member
     for word in range(word_count(size)):
         search.candidates[word] &= subgraph.matrix[word, member]
     for i in range(size):
-        subgraph.slot[subgraph.members[i]] = i + 1
-        search.member_rows[i] = NO_ROW
+        subgraph.slot[subgraph.members[i]], search.member_rows[i] = i + 1, NO_ROW
     for edge in range(graph.start[subgraph.members[member]], graph.start[subgraph.members[member] + 1]):
-        if subgraph.slot[graph.later[edge]]:
+        if subgraph.slot[graph.later[edge]]:  # An edge has its row at its earlier end.
             search.member_rows[subgraph.slot[graph.later[edge]] - 1] = edge
     for i in range(size):
         subgraph.slot[subgraph.members[i]] = 0
+    return (1, 0) if in_tail else (2, 1)

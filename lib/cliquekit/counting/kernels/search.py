@@ -65,17 +65,8 @@ def choose_all(search: Search, size: int) -> None:
         search.candidates[word] = first_bits(size - 64 * word)
 
 
-@inlined
-def count_narrow(search: Search, size: int, held: int, k_max: int, wholes: int, by_member: bool) -> bool:
-    """Count what single circuits can. If that is not all, leave the rest as candidates and return False."""
-    if size > 64:
-        return _count_piecemeal(search, word_count(size), held, k_max, wholes, by_member)
-    tile, candidates = search.subgraph.matrix[0], search.candidates[0]
-    return _count_tile(search, tile, candidates, search.member_rows, held, k_max, wholes, by_member)
-
-
 @inner_kernel
-def _count_piecemeal(search: Search, words: int, held: int, k_max: int, wholes: int, by_member: bool) -> bool:
+def count_piecemeal(search: Search, words: int, held: int, k_max: int, wholes: int, by_member: bool) -> bool:
     """Hold each candidate of low degree in turn, and drop it, until those that are left fit a word."""
     matrix, candidates = search.subgraph.matrix, search.candidates
     left = 0
@@ -104,7 +95,7 @@ def _count_piecemeal(search: Search, words: int, held: int, k_max: int, wholes: 
         repack(search.subgraph, search.chosen[:size], search.tiles)
         row = search.whole_rows[wholes] = NO_ROW if last or not by_member else search.member_rows[member]
         now_held, rows = held + (not last), wholes + (row != NO_ROW)
-        if not _count_tile(
+        if not count_tile(
             search, search.tiles, first_bits(size), search.chosen_rows, now_held, k_max, rows, by_member
         ):
             break
@@ -116,7 +107,7 @@ def _count_piecemeal(search: Search, words: int, held: int, k_max: int, wholes: 
 
 
 @inlined
-def _count_tile(
+def count_tile(
     search: Search,
     tile: np.ndarray,
     candidates: Word,

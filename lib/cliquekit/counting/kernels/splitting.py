@@ -8,22 +8,34 @@ import numpy as np
 
 from cliquekit.counting.kernels.circuit import Circuit, Span, build, evaluate, share, share_out
 from cliquekit.counting.kernels.limbs import add_scaled, plus, product, zeros
-from cliquekit.counting.kernels.search import NO_ROW, Search, count_narrow
+from cliquekit.counting.kernels.search import NO_ROW, Search, count_piecemeal, count_tile
 from cliquekit.counting.kernels.subgraph import Subgraph, repack, word_count
 from cliquekit.counting.kernels.table import row_cells
 from cliquekit.runtime.bits import EMPTY, ONE, bit, first_bits, lowest_bit, popcount, without_lowest
-from cliquekit.runtime.jit import inner_kernel, kernel, spliced
+from cliquekit.runtime.jit import allocating_inner_kernel, inlined, inner_kernel
 from cliquekit.runtime.workers import interrupted
 
 
-@spliced
-def count_subproblem(search: Search, size: int, held: int, k_max: int, wholes: int, by_member: bool) -> None:
-    """Count among the candidates into the first `wholes` whole rows and, if `by_member`, the member rows."""
-    if not count_narrow(search, size, held, k_max, wholes, by_member):
-        _count_wide(search, size, held, k_max, wholes, by_member)
+@inlined
+def count_subproblem(
+    search: Search, size: int, held: int, k_max: int, wholes: int, by_member: bool, hard: bool | None
+) -> None:
+    """Count among the candidates into the first `wholes` whole rows and, if `by_member`, the member rows.
+
+    `hard` is None where one circuit is sure to be enough. Then the rest of this module is not even compiled.
+    """
+    tile, candidates = search.subgraph.matrix[0], search.candidates[0]
+    done = size <= 64 and count_tile(
+        search, tile, candidates, search.member_rows, held, k_max, wholes, by_member
+    )
+    if hard is not None:  # noqa: SIM102
+        if not done and not (
+            size > 64 and count_piecemeal(search, word_count(size), held, k_max, wholes, by_member)
+        ):
+            _count_wide(search, size, held, k_max, wholes, by_member)
 
 
-@kernel
+@allocating_inner_kernel
 def _count_wide(search: Search, size: int, held: int, k_max: int, wholes: int, by_member: bool) -> None:
     words = word_count(size)
     candidates = _listed(search.candidates, words)
@@ -72,7 +84,7 @@ def _count_wide(search: Search, size: int, held: int, k_max: int, wholes: int, b
             return
 
 
-@kernel
+@allocating_inner_kernel
 def _solve_small(
     search: Search, candidates: np.ndarray, limit: int, weight: np.ndarray, k_max: int, by_member: bool
 ) -> np.ndarray:
@@ -100,7 +112,7 @@ def _solve_small(
     return value
 
 
-@kernel
+@allocating_inner_kernel
 def _solve_flat(
     search: Search,
     candidates: np.ndarray,
@@ -121,7 +133,7 @@ def _solve_flat(
     return value
 
 
-@kernel
+@allocating_inner_kernel
 def _small_factor(subgraph: Subgraph, inside: np.ndarray) -> np.ndarray:
     """Up to 64 vertices adjacent to all the others: whole components of the complement, if any fit."""
     words = len(inside)
@@ -151,7 +163,7 @@ def _small_factor(subgraph: Subgraph, inside: np.ndarray) -> np.ndarray:
     return _listed(part, words)
 
 
-@kernel
+@allocating_inner_kernel
 def _degrees(subgraph: Subgraph, candidates: np.ndarray, inside: np.ndarray) -> np.ndarray:
     degrees = np.zeros(len(candidates), np.int64)
     for word in range(len(inside)):
@@ -160,7 +172,7 @@ def _degrees(subgraph: Subgraph, candidates: np.ndarray, inside: np.ndarray) -> 
     return degrees
 
 
-@kernel
+@allocating_inner_kernel
 def _listed(bits: np.ndarray, words: int) -> np.ndarray:
     members, size = np.empty(64 * words, np.int64), 0
     for word in range(words):
@@ -172,7 +184,7 @@ def _listed(bits: np.ndarray, words: int) -> np.ndarray:
     return members[:size]
 
 
-@kernel
+@allocating_inner_kernel
 def _as_bits(members: np.ndarray, words: int) -> np.ndarray:
     bits = zeros(1, words)[0]
     for member in members:
@@ -180,14 +192,14 @@ def _as_bits(members: np.ndarray, words: int) -> np.ndarray:
     return bits
 
 
-@kernel
+@allocating_inner_kernel
 def _monomial(power: int) -> np.ndarray:
     terms = zeros(power + 1, 1)
     terms[power, 0] = 1
     return terms
 
 
-@kernel
+@allocating_inner_kernel
 def _copy(circuit: Circuit, span: Span) -> np.ndarray:
     terms = zeros(span[1], 1)
     for power in range(span[1]):

@@ -35,6 +35,19 @@ def word_count(size: int) -> int:
 
 
 @inlined
+def induce_later(subgraph: Subgraph, graph: Oriented, root: int) -> int:
+    """Fill the matrix for a root's later neighbours, and return their number."""
+    first, size, last = graph.start[root], graph.start[root + 1] - graph.start[root], len(graph.later) - 1
+    for i in range(size):
+        subgraph.members[i] = graph.later[first + i]
+        # In a sparse graph the wait for memory is most of the time, so ask for the next roots' rows now.
+        prefetch(graph.start, graph.later[min(first + i + 32, last)])
+        prefetch(graph.later, graph.start[np.uint32(graph.later[min(first + i + 16, last)])])
+    induce(subgraph, size, graph, None, 0)
+    return size
+
+
+@inlined
 def induce(subgraph: Subgraph, size: int, graph: Oriented, birth: np.ndarray | None, now: int) -> None:
     """Fill the matrix for the first `size` members. With `birth`, use only the edges born before `now`."""
     matrix, members, slot, flags = subgraph
@@ -44,7 +57,6 @@ def induce(subgraph: Subgraph, size: int, graph: Oriented, birth: np.ndarray | N
         return
     for i in range(size):
         slot[members[i]] = i + 1
-        prefetch(graph.later, graph.start[members[i]])
     for i in range(size):
         for edge in range(np.uint64(graph.start[members[i]]), np.uint64(graph.start[members[i] + 1])):
             # Vertices outside all land in slot 0, which is cheaper than asking.
