@@ -106,8 +106,8 @@ def test_the_count_table_matches_networkx_and_the_transformer_in_any_order():
     assert sorted(features(columns_for(table, "D5"), "D5").tolist()) == sorted(expected.tolist())
 
 
-def test_stored_counts_are_the_raw_data_s(shared, monkeypatch):
-    for name, totals in json.loads((shared / "reference" / "collection_totals.json").read_text()).items():
+def test_stored_counts_are_the_raw_data_s(real, reference, monkeypatch):
+    for name, totals in reference("collection_totals").items():
         counts = bz.load_counts(name)
         assert {k: sum(counts[f"C{k}"].tolist()) for k in totals} == totals
     stored = bz.load_counts("IMDB-BINARY")
@@ -136,8 +136,8 @@ def test_stored_scores_of_table_3_can_be_recomputed(name, machine, feature_set):
     assert np.abs(np.subtract(cell_scores(*cell, 2, 0)["right"], stored["right"][:2])).sum() <= 2
 
 
-def test_a_stored_nested_score_can_be_recomputed(shared):
-    graphs, labels = ck.read_collection(shared / "data" / "collections" / "IMDB-BINARY.zip")
+def test_a_stored_nested_score_can_be_recomputed(real):
+    graphs, labels = ck.read_collection(real("IMDB-BINARY.zip"))
     stored = beyond.comparison("IMDB-BINARY", folds=10, repeats=3, seed=0)
     value = stored.set_index(["part", "method", "quantity"])["value"]
     result = ck.evaluate(graphs, labels, features=ck.wl_counts(graphs), repeats=1, group_copies=True)

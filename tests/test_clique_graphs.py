@@ -131,8 +131,8 @@ def test_too_large_is_refused_with_its_size_and_a_way_out():
         ck.communities(nx.complete_graph(70), 20, resolution=1)
 
 
-def test_real_graphs_that_are_too_large(shared):
+def test_real_graphs_that_are_too_large(real):
     with pytest.raises(TooLargeError, match="cliques of order 20"):
-        ck.communities(ck.read_graph(shared / "data/static/ca-HepPh.txt.gz"), 20, resolution=1)
+        ck.communities(ck.read_graph(real("ca-HepPh.txt.gz")), 20, resolution=1)
     with pytest.raises(TooLargeError, match="1,612,010 cliques"):
-        ck.clique_graph(ck.read_graph(shared / "data/static/facebook_combined.txt.gz"), 3)
+        ck.clique_graph(ck.read_graph(real("facebook_combined.txt.gz")), 3)

@@ -178,8 +178,5 @@ def test_an_interrupt_ends_the_search_and_the_next_call_works():
     assert ck.communities(KARATE).modularity == before
 
 
-def test_ca_hepth_reaches_the_quality_of_igraph_on_the_built_graph(shared):
-    assert (
-        ck.communities(ck.read_graph(shared / "data/static/ca-HepTh.txt.gz"), resolution=1).modularity
-        > 0.8582
-    )
+def test_ca_hepth_reaches_the_quality_of_igraph_on_the_built_graph(real):
+    assert ck.communities(ck.read_graph(real("ca-HepTh.txt.gz")), resolution=1).modularity > 0.8582

@@ -1,4 +1,3 @@
-import json
 import pickle
 import random
 from collections import Counter
@@ -251,17 +250,48 @@ def test_a_bad_argument_names_itself(name, value):
         ck.clique_counts([(0, 1)], **{name: value})
 
 
-def test_real_graphs_match_the_reference(shared):
-    for name, expected in json.loads((shared / "reference/clique_counts.json").read_text()).items():
-        graph = ck.read_graph(shared / "data/static" / name)
+def test_real_graphs_match_the_reference(real, reference):
+    for name, expected in reference("clique_counts").items():
+        graph = ck.read_graph(real(name))
         counts = ck.clique_counts(graph)
         assert counts == {int(k): count for k, count in expected.items()}, name
         if graph.n_edges < 500_000:
             table = ck.vertex_clique_counts(graph)
-            assert {k: sum(table[k].tolist()) for k in table} == {k: k * c for k, c in counts.items()}, name
+            assert {k: table[k].sum() for k in table} == {k: k * c for k, c in counts.items()}, name
 
 
-def test_real_collections_match_the_reference(shared):
-    for name, expected in json.loads((shared / "reference/collection_totals.json").read_text()).items():
-        graphs, _ = ck.read_collection(shared / f"data/collections/{name}.zip")
+def test_real_collections_match_the_reference(real, reference):
+    for name, expected in reference("collection_totals").items():
+        graphs, _ = ck.read_collection(real(f"{name}.zip"))
         assert collection_counts(graphs, 10).astype(object).sum(axis=0).tolist() == list(expected.values())
+
+
+@pytest.mark.parametrize("n", [58, 62, 66, 90])
+def test_no_sum_of_a_table_wraps(n):
+    for table, ends in (
+        (ck.vertex_clique_counts(nx.complete_graph(n)), 1),
+        (ck.edge_clique_counts(nx.complete_graph(n)), 2),
+    ):
+        expected = [comb(n, k) * comb(k, ends) for k in table]
+        assert [int(table[k].sum()) for k in table] == table.sum().tolist() == expected
+        assert table.sum(axis=1).tolist() == [2 ** (n - ends)] * len(table)
+        assert table.sum().sum() == table.to_numpy().sum() == sum(expected)
+        narrow = table.select_dtypes(np.int64)
+        assert narrow.to_numpy().sum() == narrow.astype(object).to_numpy().sum()
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_average_clustering_is_the_mean_over_vertices_with_a_wedge(seed):
+    graph = nx.powerlaw_cluster_graph(40, 1 + seed, 0.8, seed)
+    graph.add_edges_from([(40, 41), (41, 42), (40, 42), (0, 43)])
+    at = Counter((v, len(clique)) for clique in nx.enumerate_all_cliques(graph) for v in clique)
+    for k, found in ck.average_clustering(graph, 7).items():
+        wedges = {v: at[v, k - 1] * (graph.degree[v] - k + 2) for v in graph}
+        shares = [(k - 1) * at[v, k] / wedges[v] for v in graph if wedges[v]]
+        assert found == pytest.approx(np.mean(shares or [0]))
+
+
+def test_average_clustering_of_a_real_graph(real):
+    assert ck.average_clustering(ck.read_graph(real("ca-CondMat.txt.gz")), 5)[5] == pytest.approx(
+        0.524, abs=5e-4
+    )

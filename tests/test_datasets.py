@@ -163,12 +163,12 @@ ABSENT = {"github_stargazers", "soc-redditHyperlinks-body", "Big Brother"}
 
 
 @pytest.mark.parametrize("name", sorted(DATASETS.keys() - ABSENT))
-def test_real_datasets_have_the_reference_sizes(shared, monkeypatch, name):
-    monkeypatch.setenv("CLIQUEKIT_DATA", str(shared / "data"))
+def test_real_datasets_have_the_reference_sizes(real, reference, monkeypatch, name):
+    monkeypatch.setenv("CLIQUEKIT_DATA", str(real(DATASETS[name].files[0]).parent))
     loaded, dataset = datasets.load(name), DATASETS[name]
     assert fetching._sizes(dataset.kind, loaded).keys() >= dataset.sizes.keys() != set()
-    counts = json.loads((shared / "reference" / "clique_counts.json").read_text())
-    counts |= json.loads((shared / "reference" / "collection_totals.json").read_text())
+    counts = reference("clique_counts")
+    counts |= reference("collection_totals")
     if known := counts.get(name) or counts.get(datasets.path(name).name):
         graph = loaded if dataset.kind == "graph" else loaded[0].union
         assert (graph.n_vertices, graph.n_edges) == (known["1"], known["2"])

@@ -292,20 +292,20 @@ def test_odd_attributes_and_projects(file):
         ck.read_graph(CASES / "emptyend.graphml")
 
 
-def test_public_files(shared):
+def test_public_files(real):
     expected = {
         "out.moreno_crime_crime": (1380, 1476, 0),
         "student-cooperation.graphml": (185, 311, 157),
         "divorce.net": (59, 225, 0),
         "Chesapeake.paj": (39, 170, 194),
     }
-    assert {name: sizes(ck.read_graph(shared / "data/formats" / name)) for name in expected} == expected
+    assert {name: sizes(ck.read_graph(real(name))) for name in expected} == expected
     groups = {
         "CYC2008.txt": 408,
         "com-dblp.top5000.cmty.txt.gz": 5000,
         "email-Eu-core-department-labels.txt.gz": 42,
     }
-    assert {name: len(ck.read_groups(shared / "data/communities" / name)) for name in groups} == groups
+    assert {name: len(ck.read_groups(real(name))) for name in groups} == groups
 
 
 @pytest.mark.parametrize(

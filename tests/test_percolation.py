@@ -97,5 +97,5 @@ def test_an_interrupt_ends_a_hopeless_search_and_the_next_call_works():
 
 
 @pytest.mark.parametrize(("name", "count"), [("ca-HepPh", 758), ("ca-AstroPh", 1877)])
-def test_real_graphs_at_order_five(shared, name, count):
-    assert len(ck.percolation(ck.read_graph(shared / f"data/static/{name}.txt.gz"), 5)) == count
+def test_real_graphs_at_order_five(real, name, count):
+    assert len(ck.percolation(ck.read_graph(real(f"{name}.txt.gz")), 5)) == count

@@ -103,8 +103,8 @@ def test_damaged_files(tmp_path, name, text, words):
         ck.read_graph(write(tmp_path, {name: text}) / name)
 
 
-def test_the_football_files(shared):
-    folder = shared / "data" / "football"
+def test_the_football_files(real):
+    folder = real("football.gml").parent
     football = content(ck.datasets.football()[0])
     assert ck.read_graph(folder / "football.gml").n_edges == 613
     archive = folder / "footballTSEweb.zip"

@@ -1,6 +1,4 @@
-import json
 import random
-from collections import Counter
 from itertools import combinations
 from math import comb
 
@@ -10,6 +8,14 @@ import pandas as pd
 import pytest
 
 import cliquekit as ck
+from cliquekit.counting import series
+
+
+@pytest.fixture(autouse=True, params=["one pass", "recounts"])
+def method(request, monkeypatch):
+    """Give the single pass all the time that it needs, or none."""
+    monkeypatch.setattr(series, "FEWEST_FOR_ONE_PASS", 1 if request.param == "one pass" else 10**9)
+    monkeypatch.setattr(series, "seconds_without_compiling", lambda *call: 1000)
 
 
 def snapshots(events, steps, by):
@@ -87,26 +93,74 @@ def test_a_log_of_loops_is_refused():
         ck.clustering_series([(0, 0, 5)], 1, by="time")
 
 
-def test_real_logs_match_the_reference(shared):
-    for name, expected in json.loads((shared / "reference/clustering_series.json").read_text()).items():
-        events = ck.read_events(shared / "data/temporal" / name)
-        series = ck.clustering_series(events)
+def test_real_logs_match_the_reference(real, reference):
+    for name, expected in reference("clustering_series").items():
+        events = ck.read_events(real(name))
+        mu = ck.clustering_series(events)
         assert ck.series_steps(events).loc[120, "edges"] == expected["edges"]
         for step in 60, 120:
-            assert {k: series.loc[step, int(k)] for k in expected[str(step)]} == expected[str(step)]
+            assert {k: mu.loc[step, int(k)] for k in expected[str(step)]} == expected[str(step)]
 
 
-def test_rewiring_keeps_degrees_and_loses_triangles():
-    graph = ck.as_graph(nx.powerlaw_cluster_graph(2000, 4, 0.9, seed=0))
-    shuffled = ck.rewired(graph, seed=1)
-    assert (shuffled.degrees == graph.degrees).all()
-    assert ck.clique_counts(shuffled, 3)[3] < ck.clique_counts(graph, 3)[3] / 3
-    assert (ck.rewired(graph, seed=1).indices == shuffled.indices).all()
-    assert ck.rewired(nx.empty_graph(3)).n_vertices == 3
+def test_a_pass_that_runs_out_of_time_changes_nothing(monkeypatch):
+    monkeypatch.setattr(series, "seconds_without_compiling", lambda *call: 0)
+    pairs = np.random.default_rng(0).permutation(list(combinations(range(40), 2))).tolist()
+    check_against_recounts([(u, v, 0) for u, v in pairs], 15, 10)
 
 
-def test_rewiring_is_uniform():
-    # Of the 70 labelled 2-regular graphs on six vertices, 10 are two triangles and 60 are hexagons.
-    hexagon = ck.as_graph(nx.cycle_graph(6))
-    triangles = Counter(ck.clique_counts(ck.rewired(hexagon, seed=seed), 3)[3] for seed in range(1400))
-    assert triangles[2] == pytest.approx(200, abs=50)
+def test_hubs_with_very_many_common_neighbours():
+    events = [(hub, leaf, leaf) for hub in (-1, -2) for leaf in range(9000)] + [(-1, -2, 9000)]
+    assert ck.clique_count_series(events, 20, 4).loc[20].tolist() == [9002, 18001, 9000, 0]
+
+
+@pytest.mark.parametrize("window", [None, 1, 2, 50])
+@pytest.mark.parametrize(("steps", "period"), [("MS", "M"), ("W", "W"), ("YS", "Y")])
+def test_calendar_steps_and_windows_match_recounts(steps, period, window):
+    rng = np.random.default_rng(0)
+    hours = np.concatenate([rng.integers(0, 2000, 300), rng.integers(4000, 5000, 200)])  # with a silent gap
+    ends, times = rng.integers(0, 14, (2, 500)), pd.Timestamp("2023-11-20") + pd.to_timedelta(hours, "h")
+    events = pd.DataFrame({"source": ends[0], "target": ends[1], "time": times})
+    mu, counts = (f(events, steps, 6, window=window) for f in (ck.clustering_series, ck.clique_count_series))
+    held, periods = ck.series_steps(events, steps, window=window), times.to_period(period)
+    assert mu.index.to_period(period).equals(pd.period_range(periods.min(), periods.max()))
+    for date, last in zip(mu.index, mu.index.to_period(period), strict=True):
+        own = events[(periods <= last) & (periods > last - (window or 99))]
+        graph = nx.Graph([(u, v) for u, v, _ in own.to_numpy() if u != v])
+        assert mu.loc[date].to_dict() == ck.clustering(graph, 6).to_dict()
+        assert counts.loc[date].to_dict() == ck.clique_counts(graph, 6)
+        assert held.loc[date, ["events", "edges"]].tolist() == [len(own), graph.number_of_edges()]
+    for ticks in 1, 1000:
+        unix = events.assign(time=ticks * (times - pd.Timestamp(0)).total_seconds().astype(int))
+        assert ck.clustering_series(unix, steps, 6, window=window).to_dict() == mu.to_dict()
+
+
+def test_a_window_holds_the_repeats_of_old_edges():
+    events = [(0, 1, 1), (1, 2, 2), (0, 2, 3), (0, 1, 4), (1, 2, 5), (2, 3, 6)]
+    assert ck.clique_count_series(events, 6, 3, by="events", window=3)[3].tolist() == [0, 0, 1, 1, 1, 0]
+
+
+@pytest.mark.parametrize(
+    ("times", "steps", "message"),
+    [
+        ([0, 86400], "D", "need dates"),
+        ([2024013109, 2024020110], "D", "need dates"),
+        (["2020-01-01", "2024-01-01"], "monthly", "or a frequency such as"),
+        (["2020-01-01", "2024-01-01"], "s", "longer period"),
+    ],
+)
+def test_a_calendar_that_cannot_be_made_says_why(times, steps, message):
+    with pytest.raises(ValueError, match=message):
+        ck.clustering_series([(0, 1, times[0]), (1, 2, times[1])], steps)
+
+
+def test_no_sum_over_steps_wraps():
+    counts = ck.clique_count_series(
+        [(u, v, 0) for u, v in combinations(range(65), 2)] + [(70, 71, 2), (72, 73, 9)], 9, None, by="time"
+    )
+    assert counts[32].sum() == 9 * comb(65, 32)
+    assert counts.sum(axis=1)[1] == 2**65 - 1
+
+
+def test_monthly_clustering_of_college_messages_falls(real):
+    monthly = ck.clustering_series(ck.read_events(real("CollegeMsg.txt.gz")), "MS", 3, window=1)[3]
+    assert (monthly.max().round(3), monthly.iloc[-1].round(3)) == (0.059, 0.007)

@@ -9,7 +9,7 @@ from cliquekit.core.convert import as_graph
 from cliquekit.core.graph import Graph
 from cliquekit.counting.kernels.limbs import to_ints
 from cliquekit.counting.kernels.roots import BY_EDGE, BY_GRAPH, BY_VERTEX, count_rows, make_plan
-from cliquekit.counting.kernels.table import Table, to_array, to_frame
+from cliquekit.counting.kernels.table import Table, to_frame
 from cliquekit.runtime.checks import whole_number
 
 if TYPE_CHECKING:
@@ -67,17 +67,17 @@ def edge_clique_counts(graph: Any, k_max: int | None = None, *, n_jobs: int | No
 def collection_counts(collection: Collection, k_max: int | None, *, n_jobs: int | None = None) -> np.ndarray:
     """A row per graph, with order k in column k - 1."""
     table = count_rows(make_plan(collection), BY_GRAPH, k_max, n_jobs)
-    return to_array(table, np.arange(len(collection)), k_max)
+    return to_frame(table, np.arange(len(collection)), k_max).to_numpy()
 
 
 def vertex_counts(graphs: Graph | Collection, k_max: int | None, *, n_jobs: int | None = None) -> np.ndarray:
-    """A row per vertex, with order k in column k - 1."""
-    return to_array(*vertex_table(graphs, k_max, n_jobs), k_max)
+    """Floats: a row per vertex, with order k in column k - 1."""
+    return to_frame(*vertex_table(graphs, k_max, n_jobs), k_max).to_numpy(float)
 
 
 def edge_counts(graphs: Graph | Collection, k_max: int | None, *, n_jobs: int | None = None) -> np.ndarray:
-    """A row per edge, in the order of `Graph.edge_numbers`, with order k in column k - 1."""
-    return to_array(*_edge_table(graphs, k_max, n_jobs), k_max)
+    """Floats: a row per edge, in the order of `Graph.edge_numbers`, with order k in column k - 1."""
+    return to_frame(*_edge_table(graphs, k_max, n_jobs), k_max).to_numpy(float)
 
 
 def vertex_table(

@@ -4,7 +4,6 @@ from collections.abc import Iterable
 from typing import Any, Self
 
 import numpy as np
-import pandas as pd
 from sklearn.base import BaseEstimator, TransformerMixin
 
 from cliquekit.core.collection import Collection, as_collection
@@ -20,7 +19,7 @@ class Descriptor(TransformerMixin, BaseEstimator):
 
     def transform(self, X: Any) -> np.ndarray:
         """Describe a `Collection`, or a sequence of anything that `as_graph` takes."""
-        width, graphs = len(self.get_feature_names_out()), collection_of(X)
+        width, graphs = len(self.get_feature_names_out()), as_collection(X)
         return self._describe(graphs) if len(graphs) else np.empty((0, width))
 
     def get_feature_names_out(self, input_features: Any = None) -> np.ndarray:
@@ -36,15 +35,3 @@ class Descriptor(TransformerMixin, BaseEstimator):
 
     def _describe(self, graphs: Collection) -> np.ndarray:
         raise NotImplementedError
-
-
-def collection_of(graphs: Any) -> Collection:
-    """`as_collection`, which also takes the graphs of a dict, or of a table's only column."""
-    if isinstance(graphs, pd.DataFrame) and graphs.shape[1] == 1:  # as a ColumnTransformer passes them
-        graphs = graphs.iloc[:, 0]
-    if isinstance(graphs, str | pd.DataFrame) or hasattr(graphs, "edges") or not isinstance(graphs, Iterable):
-        raise TypeError(
-            f"Expected a sequence of graphs, not a {type(graphs).__name__}. "
-            "Put a single graph in a list, and read files with read_collection."
-        )
-    return as_collection(graphs.values() if isinstance(graphs, dict) else graphs)

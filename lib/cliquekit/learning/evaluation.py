@@ -19,8 +19,8 @@ from sklearn.preprocessing import StandardScaler
 from sklearn.svm import LinearSVC
 from threadpoolctl import threadpool_limits
 
+from cliquekit.learning.colours import isomorphism_classes
 from cliquekit.learning.descriptor import collection_of
-from cliquekit.learning.refinement import isomorphism_classes
 from cliquekit.learning.signature import signature_table
 from cliquekit.runtime.checks import whole_number
 from cliquekit.runtime.workers import map_tasks

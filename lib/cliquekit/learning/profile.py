@@ -13,10 +13,18 @@ from cliquekit.runtime.checks import whole_number
 class CliqueProfile(Descriptor):
     """The k-clique profile: the numbers of cliques of orders 3 to `k`, divided by their 2-norm.
 
-    A graph with no triangle gets zeros. `clustering=True` appends the global clustering coefficient, which
-    makes the paper's D_k of its C_k. The whole collection is counted in one compiled call, at the cost of
+    A graph with no triangle gets zeros. The whole collection is counted in one compiled call, at the cost of
     `clique_counts`. Bonato and Zhang, "Clique Counts for Network Similarity".
 
+    Parameters
+    ----------
+    k : int, default 10
+    clustering : bool, default False
+        Append the global clustering coefficient, which makes the paper's D_k of its C_k.
+    n_jobs : int, optional
+
+    Examples
+    --------
     >>> import networkx as nx
     >>> CliqueProfile(k=4).fit_transform([nx.complete_graph(4), nx.cycle_graph(5)]).round(2)
     array([[0.97, 0.24],

@@ -9,7 +9,6 @@ import itertools
 from collections.abc import Iterable
 from typing import Any
 
-import joblib
 import numpy as np
 import pandas as pd
 
@@ -36,6 +35,12 @@ class CliqueSignature(Descriptor):
     are of like size, and a distance between signatures needs no scaling. Costs one
     `vertex_clique_counts` to order 10 and one `edge_clique_counts` to order 3.
 
+    Parameters
+    ----------
+    n_jobs : int, optional
+
+    Examples
+    --------
     >>> import networkx as nx
     >>> table = CliqueSignature().set_output(transform="pandas").fit_transform([nx.karate_club_graph()])
     >>> table[["mu_3", "covered_3", "vertex_mu_3_mean"]].round(3)
@@ -53,14 +58,24 @@ class CliqueSignature(Descriptor):
         work = (graphs.union.indptr[graphs.offsets] + graphs.offsets)[:-1]
         cuts = [*np.unique(work // BATCH_SIZE, return_index=True)[1].tolist(), len(graphs)]
         if len(cuts) == 2:
-            return _rows(graphs, self.n_jobs)
+            return signature_rows(graphs, self.n_jobs)
         batches = [(graphs[first:last], 1) for first, last in itertools.pairwise(cuts)]
-        with joblib.parallel_config(prefer="threads"):
-            return np.vstack(list(map_tasks(_rows, batches, n_jobs=self.n_jobs, label="signatures")))
+        return np.vstack(
+            list(map_tasks(signature_rows, batches, n_jobs=self.n_jobs, label="signatures", threads=True))
+        )
 
 
 def signature_table(graphs: Iterable[Any], n_jobs: int | None) -> pd.DataFrame:
-    return CliqueSignature(n_jobs=n_jobs).set_output(transform="pandas").transform(graphs)
+    """The signatures under the graphs' names, or their positions."""
+    graphs = as_collection(graphs)
+    index = (
+        pd.RangeIndex(len(graphs))
+        if graphs.names is None
+        else pd.Index(graphs.names.tolist(), tupleize_cols=False)
+    )
+    return pd.DataFrame(
+        CliqueSignature(n_jobs=n_jobs).transform(graphs), index.rename("graph"), list(_feature_names())
+    )
 
 
 @functools.cache
@@ -68,13 +83,14 @@ def _feature_names() -> tuple[str, ...]:
     return tuple(_features(as_collection([[(0, 1)]]), n_jobs=1))
 
 
-def _rows(graphs: Collection, n_jobs: int | None) -> np.ndarray:
+def signature_rows(graphs: Collection, n_jobs: int | None, k_max: int = K_MAX) -> np.ndarray:
+    """The signatures, as if there were no clique above the order `k_max`."""
     # Rounding removes the trace that the order of the vertices leaves in a sum of floats.
-    return np.column_stack(list(_features(graphs, n_jobs).values())).round(9) + 0.0
+    return np.column_stack(list(_features(graphs, n_jobs, k_max).values())).round(9) + 0.0
 
 
-def _features(graphs: Collection, n_jobs: int | None) -> Features:
-    at_vertex = vertex_counts(graphs, K_MAX, n_jobs=n_jobs).astype(float)
+def _features(graphs: Collection, n_jobs: int | None, k_max: int = K_MAX) -> Features:
+    at_vertex = np.pad(vertex_counts(graphs, k_max, n_jobs=n_jobs), [(0, 0), (0, K_MAX - k_max)])
     triangles = edge_counts(graphs, 3, n_jobs=n_jobs)[:, 2]
     degrees, ends = graphs.union.degrees, graphs.union.edge_numbers()
     low, high = np.minimum(*(degrees[end] for end in ends)), np.maximum(*(degrees[end] for end in ends))

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any, Protocol
 
 import numpy as np
 import pandas as pd
+from pandas._libs.sparse import IntIndex
 from scipy.sparse import csr_array
 
 from cliquekit.core.graph import Graph
@@ -269,10 +270,17 @@ def _by_share(shares: csr_array) -> list[list[tuple[int, float]]]:
 
 
 def _sparse_frame(matrix: csr_array, index: pd.Index) -> pd.DataFrame:
-    # DataFrame.sparse.from_spmatrix would fill the gaps with NaN.
-    columns = matrix.tocsc()
-    arrays = {c: pd.arrays.SparseArray.from_spmatrix(columns[:, c : c + 1]) for c in range(matrix.shape[1])}
-    return pd.DataFrame(arrays, index=index, copy=False).rename_axis(columns="community")
+    # DataFrame.sparse.from_spmatrix does this too, but pandas 3.0 fills the gaps with NaN.
+    columns, kind = matrix.tocsc(), pd.SparseDtype(float, 0.0)
+    arrays = [
+        pd.arrays.SparseArray._simple_new(
+            columns.data[first:end], IntIndex(len(index), columns.indices[first:end], False), kind
+        )
+        for first, end in pairwise(columns.indptr.tolist())
+    ]
+    return pd.DataFrame._from_arrays(
+        arrays, pd.RangeIndex(len(arrays), name="community"), index, verify_integrity=False
+    )
 
 
 def add_up(rows: np.ndarray, columns: np.ndarray, shape: tuple[int, int], amounts: Any = 1.0) -> csr_array:

@@ -169,7 +169,7 @@ def _join(nodes: np.ndarray, s: Scratch, one: int, other: int, held: int, order:
     """Unite the two leaves that each clique of this order in `s.walking[0]` reaches."""
     pairs = s.pairs
     pairs[0, 0], pairs[0, 1], pairs[0, 2] = one, other, held
-    depth = 0
+    depth = 0 if _size(s.walking[0]) >= order else -1  # With no such clique, the trees need no walk.
     while depth >= 0 and not interrupted(s.control):
         depth = _descend(nodes, s, depth, order)
         a, b = _find(nodes, pairs[depth, 0]), _find(nodes, pairs[depth, 1])

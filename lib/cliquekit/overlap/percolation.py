@@ -83,8 +83,16 @@ class _Percolated:
         return add_up(self.vertex, self.community, (self.graph.n_vertices, len(self.classes)), cliques)
 
     def edge_tally(self) -> csr_array:
-        total = csr_array((self.graph.n_edges, len(self.classes)))
-        for entries, free, wanted, counts in self._counted(np.ones(len(self.block), bool)):
+        # An edge in a clique, with an end that has one community, has that one too. Only others need counts.
+        members, (u, v) = self.members(), self.graph.edge_numbers()
+        shared = np.diff(members.indptr) > 1
+        in_clique = edge_counts(self.graph, self.k, n_jobs=self.n_jobs)[:, -1] > 0
+        plain = np.flatnonzero(in_clique & ~(shared[u] & shared[v]))
+        communities = members.indices[members.indptr[np.where(shared[u], v, u)[plain]]]
+        total = add_up(plain, communities, (self.graph.n_edges, len(self.classes)))
+        for entries, free, wanted, counts in self._counted(
+            (np.bincount(self.block, shared[self.vertex]) > 1)[self.block]
+        ):
             u, v = free.edge_numbers()
             amounts = _at_orders(edge_counts(free, max(self.k - 1, 2), n_jobs=self.n_jobs), wanted[u])
             # A held vertex lies in every clique of its block, so its edge has the count of the other end.
@@ -124,7 +132,7 @@ class _Percolated:
 
 
 def _at_orders(counts: np.ndarray, orders: np.ndarray) -> np.ndarray:
-    return counts[np.arange(len(counts)), orders - 1].astype(float)
+    return counts[np.arange(len(counts)), orders - 1]
 
 
 @kernel

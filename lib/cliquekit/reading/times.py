@@ -20,6 +20,7 @@ CLOCK = (
     r"(?i)[T, ]*(?P<hour>\d\d?):(?P<minute>\d\d)(?::(?P<second>\d\d(?:[.,]\d+)?))? ?(?P<half>[ap]m)? ?"
     r"(?P<zone>(?:z|utc|gmt)? ?(?P<hours>[-+]\d\d?)?:?(?P<minutes>\d\d\b)?)"
 )
+DATE_AND_HOUR = re.compile(r"(19|20)\d\d(0[1-9]|1[0-2])[0-3]\d[0-2]\d([0-5]\d){0,2}$")  # or a Unix time?
 THREE_NUMBERS = r"^(\d\d?)[-/.] ?(\d\d?)[-/.] ?(\d{4}|\d\d)$"
 YEAR_FIRST = "%y-%m-%d"
 OR_FORMAT = 'For a file, pass its spelling, such as date_format="%y-%m-%d"; in memory, use pandas.to_datetime'
@@ -51,6 +52,20 @@ def sortable_times(times: pd.Series, dayfirst: bool | None, date_format: str | N
     numbers = as_numbers(times)
     require(np.isfinite(numbers), times, "{} is not a number, as the other times are")
     return pd.Series(numbers)
+
+
+def as_dates(times: pd.Series) -> pd.Series:
+    """Sortable times as dates. Numbers must be Unix times from 1973 to 2096, whose size tells their unit."""
+    if times.dtype.kind == "M":
+        return times
+    for unit, ticks in {"s": 1, "ms": 10**3, "us": 10**6, "ns": 10**9}.items():
+        unix = times.dtype.kind != "m" and 10**8 * ticks <= times.min() <= times.max() < 4 * 10**9 * ticks
+        if unix and not holds(times.iloc[:: 1 + len(times) // 100].astype(str), DATE_AND_HOUR):
+            return pd.to_datetime(times, unit=unit)
+    raise ValueError(
+        f"Steps of the calendar need dates, but the times run from {times.min()} to {times.max()}. Give "
+        f"steps as a number, or make the times dates. {OR_FORMAT}."
+    )
 
 
 def _dates(text: pd.Series, dayfirst: bool | None) -> pd.Series:

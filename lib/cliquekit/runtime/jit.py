@@ -3,6 +3,7 @@
 import inspect
 import os
 import sys
+import time
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
@@ -132,6 +133,15 @@ def _widen_arguments(compiled: Any) -> None:
         )
 
     compiled.get_call_template = widened
+
+
+def seconds_without_compiling(call: Callable[..., Any], *arguments: Any) -> float:
+    """The time that a call takes, less any that goes to compiling or loading kernels."""
+    compiling: list[float] = []
+    start = time.perf_counter()
+    with event.install_timer("numba:compiler_lock", compiling.append):
+        call(*arguments)
+    return time.perf_counter() - start - sum(compiling)
 
 
 class _CompileNotice(event.Listener):

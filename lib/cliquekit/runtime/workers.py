@@ -5,7 +5,8 @@ common counter until none is left, so uneven items balance themselves. `map_task
 """
 
 import sys
-from collections.abc import Callable, Iterable, Iterator, Sequence
+import threading
+from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import FIRST_EXCEPTION, ThreadPoolExecutor, wait
 from numbers import Integral
 from typing import Any, TypeVar
@@ -62,13 +63,16 @@ def worker_count(n_jobs: int | None) -> int:
     return _cores if n_jobs is None else whole_number("n_jobs", n_jobs, at_least=1)
 
 
-_cores = joblib.cpu_count()
+_cores, _thread = joblib.cpu_count(), threading.local()
 
 
-def progress_bar(total: int, label: str, delay: float = SECONDS_BEFORE_PROGRESS, items: Any = None) -> Any:
+def progress_bar(total: int, label: str, items: Any = None) -> Any:
     from tqdm import tqdm
 
-    return tqdm(items, label, total, delay=delay, leave=False, disable=is_quiet(), file=sys.stderr)
+    quiet = is_quiet() or hasattr(_thread, "caller")  # A task's caller has a bar of its own.
+    return tqdm(
+        items, label, total, delay=SECONDS_BEFORE_PROGRESS, leave=False, disable=quiet, file=sys.stderr
+    )
 
 
 def share_work(
@@ -102,9 +106,10 @@ def share_work(
         # Unless the job is brief, the caller only waits: Python sees no interrupt inside a kernel.
         calls += [pool.submit(task, items, control, *shared) for _ in range(1 if brief else workers)]
         own = [task(items, control, *shared)] if brief else []
-        if wait(calls, SECONDS_BEFORE_PROGRESS, FIRST_EXCEPTION).not_done:
-            with progress_bar(len(items), label, delay=0) as bar:
+        if wait(calls, 0.2, FIRST_EXCEPTION).not_done:
+            with progress_bar(len(items), label) as bar:
                 while wait(calls, 0.2).not_done and not any(c.done() and c.exception() for c in calls):
+                    raise_if_abandoned()
                     bar.update(min(control[NEXT], len(items)) - bar.n)
     finally:
         control[STOP] = 1
@@ -118,11 +123,18 @@ def run_each(task: Callable[..., Result], count: int, n_jobs: int | None, label:
     results: dict[int, Result] = {}
 
     def work(numbers: np.ndarray, control: np.ndarray) -> None:
+        _thread.caller = control
         while not control[STOP] and (number := _next_item(control)) < count:
             results[number] = task(number, control)
 
     share_work(work, np.arange(count), n_jobs=n_jobs, label=label)
     return [results[number] for number in range(count)]
+
+
+def raise_if_abandoned() -> None:
+    """Only the main thread sees an interrupt. In a task of `run_each`, pass it on."""
+    if hasattr(_thread, "caller") and _thread.caller[STOP]:
+        raise KeyboardInterrupt
 
 
 @lean_kernel
@@ -143,13 +155,19 @@ def interruptibly(n_edges: int, call: Callable[..., Result], *arguments: Any) ->
 
 
 def map_tasks(
-    task: Callable[..., Result], arguments: Sequence[tuple[Any, ...]], *, n_jobs: int | None, label: str
-) -> Iterator[Result]:
-    """Yield `task(*each)` in order, from joblib's current backend (processes, unless the user chose one)."""
-    workers = worker_count(n_jobs)
+    task: Callable[..., Result],
+    arguments: Sequence[tuple[Any, ...]],
+    *,
+    n_jobs: int | None,
+    label: str,
+    threads: bool = False,
+) -> Iterable[Result]:
+    """`task(*each)` in order: on the chosen cluster, or else in `threads` or on joblib's backend."""
     if client := active_client():
         results = run_on(client, task, arguments)
+    elif threads:
+        return run_each(lambda number, _: task(*arguments[number]), len(arguments), n_jobs, label)
     else:
-        run = joblib.Parallel(n_jobs=workers, return_as="generator")
+        run = joblib.Parallel(n_jobs=worker_count(n_jobs), return_as="generator")
         results = run(joblib.delayed(task)(*each) for each in arguments)
     return iter(progress_bar(len(arguments), label, items=results))

@@ -1,5 +1,6 @@
 """Polynomials with long coefficients: `p[k]` is that of x^k, in 64-bit limbs, lowest first."""
 
+import itertools
 from typing import Any
 
 import numpy as np
@@ -85,7 +86,9 @@ def plus(a: np.ndarray, b: np.ndarray) -> np.ndarray:
 
 def to_ints(numbers: np.ndarray) -> np.ndarray:
     """An array whose last axis is limbs, as Python ints without that axis."""
-    total = numbers[..., -1].astype(object)
-    for limb in range(numbers.shape[-1] - 2, -1, -1):
-        total = (total << 64) | numbers[..., limb].astype(object)
-    return total
+    ints, long = numbers[..., 0].astype(object), np.zeros(numbers.shape[:-1], bool)
+    for limb in range(1, numbers.shape[-1]):
+        long |= numbers[..., limb] != 0
+    as_bytes = numbers[long].astype("<u8").view(f"V{8 * numbers.shape[-1]}").ravel().tolist()
+    ints[long] = np.fromiter(map(int.from_bytes, as_bytes, itertools.repeat("little")), object, len(as_bytes))
+    return ints

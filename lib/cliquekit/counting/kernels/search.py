@@ -13,6 +13,7 @@ from typing import NamedTuple
 import numpy as np
 
 from cliquekit.counting.kernels.circuit import (
+    SCRATCH,
     Circuit,
     Span,
     binomials,
@@ -23,11 +24,11 @@ from cliquekit.counting.kernels.circuit import (
     share_out,
 )
 from cliquekit.counting.kernels.limbs import add_word
+from cliquekit.counting.kernels.small_sets import SMALL_SET, truth_table, write_polynomial
 from cliquekit.counting.kernels.subgraph import Subgraph, new_subgraph, repack, word_count
 from cliquekit.counting.kernels.table import Table
-from cliquekit.runtime.bits import Word, bit, first_bits, lowest_bit, popcount, without_lowest
+from cliquekit.runtime.bits import EMPTY, Word, bit, first_bits, lowest_bit, popcount, without_lowest
 from cliquekit.runtime.jit import inlined, inner_kernel
-from cliquekit.runtime.vectors import below, degrees_within
 from cliquekit.runtime.workers import interrupted
 
 NO_ROW = -1
@@ -121,9 +122,15 @@ def count_tile(
     circuit = search.circuit
     count = popcount(candidates)
     # In a sparse graph most subproblems are cliques, and those need no circuit.
-    is_clique = count < 2 or not candidates & below(degrees_within(tile, candidates), count - 1)
-    cliques = binomials(count)
-    if not is_clique:
+    missing, rest = EMPTY, candidates
+    while rest and not missing:
+        missing = candidates & ~tile[lowest_bit(rest)] ^ bit(lowest_bit(rest))
+        rest = without_lowest(rest)
+    is_clique, cliques = not missing, binomials(count)
+    if not is_clique and count <= SMALL_SET and not by_member:
+        length = write_polynomial(truth_table(tile, candidates), circuit.pool, SCRATCH)
+        cliques = (SCRATCH, length)
+    elif not is_clique:
         nodes = build(circuit, tile, candidates, k_max - held)
         if nodes == 0:
             return False

@@ -58,8 +58,17 @@ def induce(subgraph: Subgraph, size: int, graph: Oriented, birth: np.ndarray | N
     for i in range(size):
         slot[members[i]] = i + 1
     for i in range(size):
-        for edge in range(np.uint64(graph.start[members[i]]), np.uint64(graph.start[members[i] + 1])):
-            # Vertices outside all land in slot 0, which is cheaper than asking.
+        # Vertices outside all land in slot 0, which is cheaper than asking.
+        edges = range(np.uint64(graph.start[members[i]]), np.uint64(graph.start[members[i] + 1]))
+        if size < 64:
+            row = EMPTY
+            for edge in edges:
+                row |= (ONE if birth is None else np.uint64(birth[edge] < now)) << slot[
+                    np.uint32(graph.later[edge])
+                ]
+            matrix[0, i] = row >> ONE
+            continue
+        for edge in edges:
             flags[slot[np.uint32(graph.later[edge])]] = True if birth is None else birth[edge] < now
         for word in range(words):
             matrix[word, i] = take_flags(flags, 1 + 64 * word)

@@ -6,12 +6,14 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from cliquekit.counting.kernels.limbs import add_scaled, to_ints
-from cliquekit.runtime.bits import ONE
+from cliquekit.runtime.bits import EMPTY, ONE
 from cliquekit.runtime.checks import require_memory
-from cliquekit.runtime.jit import kernel, spliced
+from cliquekit.runtime.jit import kernel, lean_kernel, spliced
 
 if TYPE_CHECKING:
     import pandas as pd
+
+SAFE_TOTAL = 9e18  # below 2^63 by more than any error of rounding
 
 
 class Table(NamedTuple):
@@ -44,76 +46,110 @@ def require_columns(rows: int, k_max: int) -> None:
     require_memory(8 * rows * k_max, f"A table of {rows:,} rows and {k_max:,} orders", "Lower k_max.")
 
 
-def to_array(table: Table, places: np.ndarray, k_max: int | None) -> np.ndarray:
-    """Row r at `places[r]` and order k in column k - 1: int64 if every count fits, otherwise Python ints."""
-    small, large, is_large = _columns(table, places, k_max)
-    if not is_large.any():
-        return small.T
-    columns = np.empty((len(is_large), len(places)), object)
-    columns[~is_large], columns[is_large] = small, large
-    return columns.T
-
-
-def to_frame(table: Table, places: np.ndarray, k_max: int | None, index: "pd.Index") -> "pd.DataFrame":
-    """As `to_array`, but only the columns that need them hold Python ints."""
+def to_frame(
+    table: Table, places: np.ndarray, k_max: int | None, index: "pd.Index | None" = None
+) -> "pd.DataFrame":
+    """Row r at `places[r]`, and a column for each order from 1: int64, or Python ints for `wide_orders`."""
     import pandas as pd
-    from pandas.api.internals import create_dataframe_from_blocks
 
-    small, large, is_large = _columns(table, places, k_max)
-    blocks = [(small, np.flatnonzero(~is_large)), (large, np.flatnonzero(is_large))]
-    orders = pd.RangeIndex(1, len(is_large) + 1, name="k")
-    return create_dataframe_from_blocks([block for block in blocks if len(block[1])], index, orders)
-
-
-def _columns(
-    table: Table, places: np.ndarray, k_max: int | None
-) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """A row of int64 for each order that fits, a row of Python ints for each other, and which are which."""
-    sizes = order_sizes(table)
-    k_max = k_max or max(1, len(np.trim_zeros(sizes, "b")) - 1)
+    totals = order_totals(table)
+    k_max = k_max or max(1, len(totals) - 1)
     require_columns(len(places), k_max)
-    large_orders = np.flatnonzero(sizes == _LARGE)
-    is_large = np.zeros(k_max, bool)
-    is_large[large_orders - 1] = True
-    small = np.zeros((k_max - len(large_orders), len(places)), np.int64)
-    _spread(table, places, sizes, small)
-    large = np.zeros((len(large_orders), len(places)), object)
-    rows = np.arange(len(places) if len(large_orders) else 0)
-    for column, k in zip(large, large_orders, strict=True):
-        rows = rows[table.bounds[rows + 1] - table.bounds[rows] > k]
-        cells = table.cells[table.bounds[rows] + k]
-        # Twins lie side by side, and can share one int.
-        differs = np.append(True, (cells[1:] != cells[:-1]).any(axis=1))
-        column[places[rows]] = to_ints(cells[differs])[np.cumsum(differs) - 1]
-    return small, large, is_large
+    wide = wide_orders(totals) or range(k_max + 1, k_max + 1)
+    narrow, long_rows = np.zeros((k_max - len(wide), len(places)), np.int64), np.empty(len(places), np.int64)
+    long_rows = long_rows[: _spread(table, places, wide.start, wide.stop, narrow, long_rows)]
+    parts = np.split(narrow, [wide.start - 1])
+    if wide:
+        parts.insert(1, _python_ints(table, places, long_rows, wide))
+    frames = [pd.DataFrame(part.T, dtype=part.dtype, copy=False) for part in parts if len(part)]
+    frame = pd.concat(frames, axis=1) if wide else frames[0]
+    frame.columns, frame.index = (
+        pd.RangeIndex(1, k_max + 1, name="k"),
+        frame.index if index is None else index,
+    )
+    return frame
 
 
-_SMALL, _LARGE = 1, 3
+def wide_orders(totals: np.ndarray) -> range:
+    """The orders that need Python ints, given the sum of each one's column.
+
+    All the other counts together fit int64, so no sum along rows, along columns or over both can wrap.
+    """
+    rising = np.argsort(totals)
+    wide = rising[np.cumsum(totals[rising]) > SAFE_TOTAL]
+    return range(wide.min(), wide.max() + 1) if len(wide) else range(0)
 
 
-@kernel
-def order_sizes(table: Table) -> np.ndarray:
-    """For each order: 0 if all its counts are zero, _SMALL if they fit int64, and otherwise _LARGE."""
-    longest = 0
+def order_totals(table: Table) -> np.ndarray:
+    """The approximate sum of each order's counts over the rows, from order 0 to the last that has any."""
+    totals = np.zeros(np.diff(table.bounds).max(initial=1))
+    _add_up(table, totals)
+    return np.trim_zeros(totals, "b")
+
+
+def _python_ints(table: Table, places: np.ndarray, rows: np.ndarray, orders: range) -> np.ndarray:
+    """The columns of some orders, at which only `rows` have counts. Equal rows share their ints."""
+    distinct = np.zeros((len(rows) + 1, len(orders), table.cells.shape[1]), np.uint64)
+    kinds, by_hash = np.zeros((2, len(places)), np.int64)
+    count = _distinct_rows(
+        table, rows, places, orders.start, distinct.reshape(len(distinct), -1), kinds, by_hash
+    )
+    return to_ints(distinct[:count]).take(kinds, axis=0, mode="clip").T
+
+
+@lean_kernel
+def _add_up(table: Table, totals: np.ndarray) -> None:
     for row in range(len(table.bounds) - 1):
-        longest = max(longest, table.bounds[row + 1] - table.bounds[row])
-    sizes = np.zeros(longest, np.int64)
-    for row in range(len(table.bounds) - 1):
-        for k in range(1, table.bounds[row + 1] - table.bounds[row]):
-            cell = np.uint64(table.bounds[row] + k)
-            excess = table.cells[cell, 0] >> np.uint64(63)
-            for limb in range(1, table.cells.shape[1]):
-                excess |= table.cells[cell, limb]
-            sizes[k] |= _LARGE * (excess != 0) | _SMALL * (table.cells[cell, 0] != 0)
-    return sizes
+        cells = row_cells(table, row)
+        for k in range(1, len(cells)):
+            totals[k] += cells[k, 0]
+            for limb in range(1, cells.shape[1]):
+                totals[k] += 2.0**64 * (cells[k, limb] != 0)
 
 
-@kernel
-def _spread(table: Table, places: np.ndarray, sizes: np.ndarray, columns: np.ndarray) -> None:
+@lean_kernel
+def _spread(
+    table: Table, places: np.ndarray, first: int, end: int, columns: np.ndarray, long_rows: np.ndarray
+) -> int:
+    """Copy the orders outside first:end. List the rows that reach `first`, and return their number."""
+    found = 0
     for row in range(len(places)):
-        column = 0
-        for k in range(1, table.bounds[row + 1] - table.bounds[row]):
-            count = table.cells[table.bounds[row] + k, 0]
-            if count and sizes[k] == _SMALL:  # Pages that hold only zeros are then never touched.
-                columns[column, places[row]] = count
-            column += sizes[k] != _LARGE
+        cells = row_cells(table, row)
+        for k in range(1, len(cells)):
+            if cells[k, 0] and not first <= k < end:  # Pages that hold only zeros are then never touched.
+                columns[k - 1 if k < first else k - 1 - (end - first), places[row]] = cells[k, 0]
+        for limb in range(cells.shape[1] if first < len(cells) else 0):
+            if cells[first, limb]:
+                long_rows[found], found = row, found + 1
+                break
+    return found
+
+
+@lean_kernel
+def _distinct_rows(
+    table: Table,
+    rows: np.ndarray,
+    places: np.ndarray,
+    first: int,
+    distinct: np.ndarray,
+    kinds: np.ndarray,
+    by_hash: np.ndarray,
+) -> int:
+    """Copy rows from the order `first` on, and return how many were copied: most repeats are not.
+
+    Large cliques are full of twins. The row for place p is `distinct[kinds[p]]`, and the first is all zeros.
+    """
+    count, limbs = 1, table.cells.shape[1]
+    for row in rows:
+        cells, copy, key = row_cells(table, row)[first:], distinct[count], EMPTY
+        for k in range(len(copy) // limbs):
+            for limb in range(limbs):
+                word = copy[k * limbs + limb] = cells[k, limb] if k < len(cells) else EMPTY
+                key += word
+        key %= np.uint64(len(rows))
+        kind, differences = by_hash[key], EMPTY
+        for place in range(len(copy)):
+            differences |= copy[place] ^ distinct[kind, place]
+        kinds[places[row]] = by_hash[key] = count if differences else kind
+        count += differences != 0
+    return count
