@@ -124,10 +124,11 @@ def test_complete_graphs(n):
     assert (rows == np.array([comb(n - 2, k) for k in range(n - 1)], object)).all()
 
 
-def test_columns_are_int64_where_they_fit():
+def test_columns_are_int64_while_their_total_fits():
     table = ck.vertex_clique_counts(nx.complete_graph(70))
     assert ck.clique_counts(nx.complete_graph(70))[35] == 112186277816662845432
-    assert [kind == np.int64 for kind in table.dtypes] == [comb(69, k) < 2**63 for k in range(70)]
+    assert [k for k, kind in table.dtypes.items() if kind != np.int64] == list(range(19, 53))
+    assert sum(k * comb(70, k) for k in table if not 19 <= k < 53) < 2**63 < 19 * comb(70, 19) * 2
     assert type(table.loc[0, 35]) is int
 
 
@@ -276,6 +277,7 @@ def test_no_sum_of_a_table_wraps(n):
         assert [int(table[k].sum()) for k in table] == table.sum().tolist() == expected
         assert table.sum(axis=1).tolist() == [2 ** (n - ends)] * len(table)
         assert table.sum().sum() == table.to_numpy().sum() == sum(expected)
+        assert table.iloc[0].sum() == table.loc[table.index[-1]].sum() == 2 ** (n - ends)
         narrow = table.select_dtypes(np.int64)
         assert narrow.to_numpy().sum() == narrow.astype(object).to_numpy().sum()
 

@@ -1,12 +1,17 @@
+import pickle
+
 import networkx as nx
 import numpy as np
 import pandas as pd
 import pytest
-from sklearn.model_selection import GridSearchCV, StratifiedKFold, cross_validate
+from sklearn.base import BaseEstimator, TransformerMixin
+from sklearn.linear_model import LinearRegression
+from sklearn.metrics.pairwise import laplacian_kernel
+from sklearn.model_selection import GridSearchCV, KFold, StratifiedKFold, cross_val_predict, cross_validate
 from sklearn.neighbors import KNeighborsClassifier
 
 import cliquekit as ck
-from cliquekit.learning.evaluation import stratified_folds
+from cliquekit.learning import models
 
 GRAPHS = [nx.gnp_random_graph(12, 0.35 + 0.15 * (seed % 3 == 0), seed) for seed in range(60)]
 LABELS = ["dense" if seed % 3 == 0 else "sparse" for seed in range(60)]
@@ -39,17 +44,15 @@ def test_no_fit_sees_the_outer_test_fold():
         GRAPHS, LABELS, features=np.arange(60)[:, None], **QUICK | {"models": {"a": Spy(1), "b": Spy(3)}}
     )
     assert len(fits) == 5 * 7
-    for fold, (_, test) in enumerate(stratified_folds(np.arange(60) % 3 > 0, None, 5, 0)):
+    for fold, (_, test) in enumerate(StratifiedKFold(5, shuffle=True, random_state=0).split(LABELS, LABELS)):
         assert not set().union(*fits[7 * fold : 7 * fold + 7]) & set(test)
 
 
-def test_relabelled_copies_stay_on_one_side():
+def test_relabelled_copies_count_once():
     random = np.random.default_rng(0)
     originals = [nx.complete_graph(4)] * 10 + [nx.cycle_graph(5)] * 10
     groups = ck.isomorphism_classes([random.permutation(len(g))[np.array(g.edges)] for g in originals])
     assert groups.tolist() == [0] * 10 + [1] * 10
-    sides = [(set(groups[a]), set(groups[b])) for a, b in stratified_folds(groups, groups, 2, 0)]
-    assert sides in ([({0}, {1}), ({1}, {0})], [({1}, {0}), ({0}, {1})])
     with pytest.raises(ValueError, match="non-isomorphic"):
         ck.evaluate(originals, groups, folds=2, group_copies=True)
 
@@ -93,7 +96,8 @@ def test_sparse_features_give_the_same_scores_on_two_workers():
         ({"labels": [None, *LABELS[1:]]}, "no value at position 0"),
         ({"labels": ["rare", *LABELS[1:]]}, "class 'rare' has 1"),
         ({"features": np.zeros((3, 2))}, "features must have a row for each"),
-        ({"features": ck.CliqueProfile()}, "features must be a table"),
+        ({"numeric": True}, "must all be finite numbers"),
+        ({"labels": [7] + [0, 1] * 29 + [0]}, "pass numeric=True"),
         ({"models": KNeighborsClassifier()}, "models must name"),
     ],
 )
@@ -108,3 +112,68 @@ def test_named_labels_follow_their_graphs_in_any_order():
     expected = ck.evaluate(GRAPHS, LABELS, **QUICK).summary
     assert ck.evaluate(graphs, labels[::-1].to_dict(), **QUICK).summary.equals(expected)
     assert ck.evaluate(pd.Series(graphs), labels.sort_values(), **QUICK).summary.equals(expected)
+
+
+def test_labels_for_other_names_are_not_taken_in_order():
+    graphs = {f"graph {i}": graph for i, graph in enumerate(GRAPHS)}
+    with pytest.raises(ValueError, match="no entry for the graph 'graph 0'"):
+        ck.evaluate(graphs, {f"Graph {i}": label for i, label in enumerate(LABELS)})
+
+
+def test_the_largest_of_three_equal_classes_gets_a_third():
+    summary = ck.evaluate(GRAPHS[:36], [0, 1, 2] * 12, **QUICK | {"folds": 10}).summary
+    assert summary.loc["majority class", "accuracy"] == 33.33
+
+
+def test_a_transformer_is_fitted_without_the_graphs_that_score_it():
+    fits = []
+
+    class Sizes(TransformerMixin, BaseEstimator):
+        def fit(self, X, y=None):
+            self.seen_ = {id(graph) for graph in X}
+            return self
+
+        def transform(self, X):
+            fits.append(len(self.seen_ & set(map(id, X))) / len(X))
+            return np.array([[graph.number_of_edges()] for graph in X])
+
+    result = ck.evaluate(GRAPHS, LABELS, features=Sizes(), **QUICK)
+    assert fits == [1] + [1, 0] * 5 * 10
+    assert result.predict([nx.complete_graph(12), nx.path_graph(12)]).tolist() == ["dense", "sparse"]
+
+
+@pytest.mark.parametrize("features", [None, ck.CliqueProfile(4, clustering=True), ck.wl_counts])
+def test_a_saved_model_predicts_new_graphs(features):
+    graphs = {
+        f"{make.__name__} {n}": make(n) for n in range(6, 14) for make in (nx.wheel_graph, nx.cycle_graph)
+    }
+    result = ck.evaluate(
+        graphs, ["wheel", "ring"] * 8, features=features, folds=2, repeats=2, n_jobs=1, seed=1
+    )
+    assert result.predictions.index.tolist() == list(graphs)
+    assert result.predictions[2].tolist() == ["wheel", "ring"] * 8
+    for saved in (result, result.model):
+        loaded = pickle.loads(pickle.dumps(saved))
+        assert loaded.predict([nx.cycle_graph(15), nx.wheel_graph(15)]).tolist() == ["ring", "wheel"]
+    assert result.importance.sum() == pytest.approx(1)
+
+
+def test_predictions_of_a_quantity_are_those_of_scikit_learn():
+    rows, sizes = ck.CliqueProfile(4, clustering=True).transform(GRAPHS), [graph.size() for graph in GRAPHS]
+    result = ck.evaluate(GRAPHS, sizes, features=rows, **QUICK | {"models": {"line": LinearRegression()}})
+    expected = cross_val_predict(LinearRegression(), rows, sizes, cv=KFold(5, shuffle=True, random_state=0))
+    assert result.predictions[1].to_numpy() == pytest.approx(expected)
+    assert result.summary.loc["model", "mean absolute error"] == pytest.approx(
+        np.abs(expected - sizes).mean()
+    )
+
+
+@pytest.mark.parametrize("measure", [nx.density, nx.number_of_edges])
+def test_numbers_that_hardly_repeat_are_a_quantity(measure):
+    result = ck.evaluate(GRAPHS, map(measure, GRAPHS), folds=2, repeats=1, group_copies=True, n_jobs=1)
+    assert result.summary.loc["model", "r2"] > 0.8
+
+
+def test_our_kernel_is_the_laplacian_one():
+    first, second = np.split(np.random.default_rng(0).normal(size=(200, 13)), [130])
+    assert models.laplacian_kernel(first, second, 2) == pytest.approx(laplacian_kernel(first, second, 2 / 13))

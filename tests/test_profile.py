@@ -67,5 +67,5 @@ def test_a_bad_parameter_names_itself(name, value):
 
 @pytest.mark.parametrize("one", [GRAPHS[0], ck.as_graph(GRAPHS[0]), "graphs.zip"])
 def test_one_graph_or_a_path_is_not_a_collection(one):
-    with pytest.raises(TypeError, match="sequence of graphs|not the path"):
+    with pytest.raises(TypeError, match=r"sequence of graphs|not the path"):
         ck.CliqueProfile().transform(one)

@@ -101,7 +101,7 @@ def test_a_published_notebook_bears_no_trace_of_the_run(published):
     notebook = nbformat.reads(text, as_version=4)
     nbformat.validate(notebook)
     assert notebook.cells[1].source == "> Mind the gap."
-    assert (published / "figures" / "table.csv").read_text() == "k,trouble\n3,\n"
+    assert (published / "figures" / "table.csv").read_text("utf-8-sig") == "k,trouble\n3,\n"
 
 
 def test_run_takes_paths_as_text_and_leaves_the_committed_results(project):
@@ -111,7 +111,7 @@ def test_run_takes_paths_as_text_and_leaves_the_committed_results(project):
     assert code == 0, output
     folder = project / "build" / "01_toy"
     assert nbformat.read(folder / "01_toy.ipynb", 4).cells[3].outputs[0].text.startswith(path)
-    assert (folder / "figures" / "table.csv").read_text() == "k,trouble\n4,\n"
+    assert (folder / "figures" / "table.csv").read_text("utf-8-sig") == "k,trouble\n4,\n"
     report = (folder / "01_toy.html").read_text()
     assert "&lt;b&gt;.csv" in report
     assert "<b>.csv" not in report
@@ -160,3 +160,32 @@ def test_a_killed_make_changes_nothing_and_the_next_carries_on_to_the_same_bytes
     assert code == 0, output
     assert (project / "summary").read_text() == "2 stored cells were reused, and 1 computed."
     assert results(project) == before
+
+
+def test_other_settings_are_never_published(project):
+    (project / "notebooks" / "parameters.toml").write_text(
+        '[01_toy]\nk = { published = 4, is = "a whole number" }'
+    )
+    before = results(project)
+    code, output = finish(make(project, "notebook", "NB=toy"))
+    assert code != 0
+    assert "has been saved with k = 3" in output
+    assert results(project) == before
+
+
+def test_each_input_keeps_a_report_of_its_own_with_no_code(project):
+    cells = [
+        new_markdown_cell("# How to", metadata={"tags": ["instructions"]}),
+        new_code_cell('path = ""', metadata={"tags": ["parameters"]}),
+        new_code_cell("from cliquekit.compendium.outputs import say; say('# About ' + open(path).read())"),
+    ]
+    nbformat.write(new_notebook(cells=cells), project / "notebooks" / "02_own.ipynb")
+    pages = []
+    for folder in ("one", "two"):
+        (project / folder).mkdir()
+        (project / folder / "a.csv").write_text(folder)
+        output = finish(make(project, "run", "NB=own", f"PARAMS=path={folder}/a.csv"))[1]
+        pages.append(project / output.split("wrote ")[1].split(" in ")[0])
+    for page, folder in zip(pages, ("one", "two"), strict=True):
+        assert f"<title>About {folder}</title>" in page.read_text()
+        assert not [word for word in ("import", "How to", "<script", "http") if word in page.read_text()]

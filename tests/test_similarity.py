@@ -42,7 +42,7 @@ def test_equal_graphs_share_the_origin(count):
 
 def test_too_many_distances_are_refused_before_any_signature():
     with pytest.raises(ValueError, match="nearest_graphs"):
-        ck.graph_distances([None] * 10**6)
+        ck.graph_distances(ck.as_graph([(0, 1)]) for _ in range(30_000))
 
 
 def test_labels_on_the_map_stay_text():

@@ -7,6 +7,7 @@ import pytest
 from cliquekit.compendium import store
 from cliquekit.compendium.store import Store, computed_or_stored
 from cliquekit.datasets import Unavailable
+from cliquekit.runtime import files
 
 
 @pytest.fixture
@@ -83,3 +84,39 @@ def test_nothing_stands_in_for_other_settings_or_while_reproducing(publish, noti
     assert "Put COLLAB.zip" in notices.pop()
     monkeypatch.setenv("CLIQUEKIT_REPRODUCE", "1")
     assert computed_or_stored("counts", no_data, k=3) is None
+
+
+def test_a_cell_does_not_outlive_its_code(publish):
+    def halved(n):
+        return n / 2
+
+    first = halved
+
+    def halved(n):
+        return n // 2
+
+    assert Store("halves").map(first, [(3,)], n_jobs=1) == [1.5]
+    publish()
+    assert Store("halves").map(halved, [(3,)], n_jobs=1) == [1]
+
+
+def test_a_change_deep_in_the_library_changes_the_key_and_a_remark_does_not(tmp_path, monkeypatch):
+    monkeypatch.setattr(files, "LIBRARY", tmp_path)
+    (tmp_path / "cliquekit").mkdir()
+    (top := tmp_path / "cliquekit" / "top.py").write_text("from cliquekit.deep import x\n")
+    keys = []
+    for text in ("x = 1\n", '"""About."""\n# Why.\nx = 1  # one\n', "x = 2\n"):
+        top.with_name("deep.py").write_text(text)
+        keys.append(files.fingerprint.__wrapped__(top))
+    assert keys[0] == keys[1] != keys[2]
+
+
+def test_cells_of_version_1_still_open(publish):
+    """This is what version 1 wrote for `Store("sums", 1).map(np.cumsum, [([1, 2],)])`, with a marked value."""
+    (store.ROOT / "data" / "derived").mkdir(parents=True)
+    (store.ROOT / "data" / "derived" / "sums.json").write_text(
+        '{\n"14139c2b58a2853be398070a": [1,3,"kept"]\n}\n'
+    )
+    for _ in range(2):
+        assert Store("sums", 1).map(np.cumsum, [([1, 2],)], n_jobs=1) == [[1, 3, "kept"]]
+        publish()

@@ -47,3 +47,5 @@ from .reading.events import read_events as read_events
 from .reading.graphs import read_graph as read_graph
 from .reading.graphs import read_groups as read_groups
 from .runtime.checks import TooLargeError as TooLargeError
+
+__version__: str

@@ -37,8 +37,8 @@ def is_reproducing() -> bool:
 def code_of(task: Any, callers: tuple[Any, ...] = ()) -> str:
     """A digest of the code that a function runs.
 
-    That is its source, less comments; the functions and values of its notebook that it names; and the modules
-    behind each name of cliquekit that it uses. Other libraries are taken to be as pinned.
+    That is its source, less comments and docstrings; the functions and values of its notebook that it names;
+    and the modules behind each name of cliquekit that it uses. Other libraries are taken as pinned.
     """
     if (module := str(getattr(task, "__module__", ""))).startswith("cliquekit.") and callable(task):
         return fingerprint(Path(str(sys.modules[module].__file__)))
@@ -51,7 +51,8 @@ def code_of(task: Any, callers: tuple[Any, ...] = ()) -> str:
         return repr(task) if hasattr(task, "get_params") else getattr(task, "__name__", "")
     source = marshal.dumps(task.__code__).hex()
     with suppress(OSError, SyntaxError):
-        source = ast.unparse(ast.parse(textwrap.dedent(inspect.getsource(task)))).replace('"', "'")
+        source = ast.unparse(ast.parse(textwrap.dedent(inspect.getsource(task))))
+        source = re.sub(r'(?s)\s*"{3}.*?"{3}', "", source).replace('"', "'")
     used = [task.__globals__.get(name) for name in sorted(_globals_of(task.__code__))]
     used += [getattr(cliquekit, name) for name in re.findall(r"\bck\.(\w+)", source)]
     return key_of(source, code_of(used, (*callers, task)))

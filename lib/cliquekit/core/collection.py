@@ -3,12 +3,15 @@
 import os
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from cliquekit.core.convert import as_graph, is_networkx, join_networkx
 from cliquekit.core.graph import Graph
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -33,6 +36,14 @@ class Collection(Sequence[Graph]):
     def shape(self) -> tuple[int]:
         """Having a shape makes scikit-learn split a collection by array, not graph by graph."""
         return (len(self),)
+
+    @property
+    def named_index(self) -> "pd.Index":
+        """The graphs' names, or their positions, for the rows of a table."""
+        import pandas as pd
+
+        names = range(len(self)) if self.names is None else self.names.tolist()
+        return pd.Index(names, name="graph", tupleize_cols=False)
 
     def __len__(self) -> int:
         return len(self.offsets) - 1

@@ -1,12 +1,12 @@
 """Exact clique counts of a graph, of each vertex and of each edge."""
 
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from cliquekit.core.collection import Collection
 from cliquekit.core.convert import as_graph
-from cliquekit.core.graph import Graph
+from cliquekit.core.graph import Graph, GraphLike
 from cliquekit.counting.kernels.limbs import to_ints
 from cliquekit.counting.kernels.roots import BY_EDGE, BY_GRAPH, BY_VERTEX, count_rows, make_plan
 from cliquekit.counting.kernels.table import Table, to_frame
@@ -18,13 +18,28 @@ if TYPE_CHECKING:
 MAX_ORDER = 100_000  # A clique of this order has five billion edges.
 
 
-def clique_counts(graph: Any, k_max: int | None = None, *, n_jobs: int | None = None) -> dict[int, int]:
+def clique_counts(graph: GraphLike, k_max: int | None = None, *, n_jobs: int | None = None) -> dict[int, int]:
     """The number of cliques of each order k, maximal or not: vertices, edges, triangles, and so on.
 
     Orders run from 1 to `k_max`, or by default to that of the largest clique. A low `k_max` prunes the
     search. Counts are exact Python ints. No clique is listed, so the cost follows how tangled the dense parts
     of the graph are, not how many cliques they hold. This builds on Pivoter (Jain and Seshadhri, 2020).
 
+    Parameters
+    ----------
+    graph : GraphLike
+    k_max : int, optional
+        The highest order. By default, that of the largest clique.
+    n_jobs : int, optional
+        Threads. By default, all cores.
+
+    Returns
+    -------
+    dict
+        From each order to its count.
+
+    Examples
+    --------
     >>> clique_counts([("a", "b"), ("b", "c"), ("a", "c"), ("c", "d")])
     {1: 4, 2: 4, 3: 1}
     """
@@ -35,12 +50,26 @@ def clique_counts(graph: Any, k_max: int | None = None, *, n_jobs: int | None = 
 
 
 def vertex_clique_counts(
-    graph: Any, k_max: int | None = None, *, n_jobs: int | None = None
+    graph: GraphLike, k_max: int | None = None, *, n_jobs: int | None = None
 ) -> "pd.DataFrame":
     """The number of k-cliques that hold each vertex: a row per vertex, and a column per k from 1.
 
-    A column is int64 if its counts fit, and holds Python ints if not. Costs a few global counts.
+    Columns are int64 as long as all their counts together fit that type, and the others hold Python ints, so
+    no sum can wrap. Costs a few global counts.
 
+    Parameters
+    ----------
+    graph : GraphLike
+    k_max : int, optional
+        The highest order. By default, that of the largest clique.
+    n_jobs : int, optional
+
+    Returns
+    -------
+    DataFrame
+
+    Examples
+    --------
     >>> vertex_clique_counts([("a", "b"), ("b", "c"), ("a", "c"), ("c", "d")]).loc["c"].tolist()
     [1, 3, 1]
     """
@@ -48,12 +77,27 @@ def vertex_clique_counts(
     return to_frame(*vertex_table(graph, k_max, n_jobs), k_max, graph.index)
 
 
-def edge_clique_counts(graph: Any, k_max: int | None = None, *, n_jobs: int | None = None) -> "pd.DataFrame":
+def edge_clique_counts(
+    graph: GraphLike, k_max: int | None = None, *, n_jobs: int | None = None
+) -> "pd.DataFrame":
     """The number of k-cliques that hold each edge: a row per (u, v) and a column per k from 2.
 
     Each edge appears once, with the label that sorts first as u. Columns are typed as in
     `vertex_clique_counts`. Costs a per-vertex count times about the typical order of a clique.
 
+    Parameters
+    ----------
+    graph : GraphLike
+    k_max : int, optional
+        The highest order. By default, that of the largest clique.
+    n_jobs : int, optional
+
+    Returns
+    -------
+    DataFrame
+
+    Examples
+    --------
     >>> edge_clique_counts([("a", "b"), ("b", "c"), ("a", "c"), ("c", "d")])[3].to_dict()
     {('a', 'b'): 1, ('a', 'c'): 1, ('b', 'c'): 1, ('c', 'd'): 0}
     """

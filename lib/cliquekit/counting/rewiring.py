@@ -116,6 +116,7 @@ def rewired(graph: GraphLike, *, seed: int | None = 0) -> Graph:
 
 @lean_kernel
 def _enter_edges(edges: np.ndarray, ends: np.ndarray) -> None:
+    """Put every edge into the hash set."""
     for end in range(0, len(ends), 2):
         key = _key(ends[end], ends[end + 1])
         edges[_place(edges, key)] = key
@@ -149,6 +150,7 @@ def _key(u: int, v: int) -> np.uint64:
 
 @inlined
 def _home(edges: np.ndarray, key: np.uint64) -> int:
+    """The place at which the search for a key begins."""
     return signed(key >> np.uint64(65 - bit_length(len(edges))))
 
 

@@ -14,6 +14,7 @@ import pandas as pd
 from cliquekit.core.graph import Graph
 from cliquekit.counting.coefficients import mu_ratio, vertex_sums
 from cliquekit.counting.counts import checked_order, clique_counts
+from cliquekit.counting.exact_frame import ExactFrame
 from cliquekit.counting.kernels.growth import running_sums
 from cliquekit.counting.kernels.table import require_columns, wide_orders
 from cliquekit.counting.timeline import Timeline, make_timeline
@@ -101,7 +102,8 @@ def clique_count_series(
     k_max, timeline = checked_order(k_max), make_timeline(events, steps, by, window)
     table = _by_step(_sums(timeline, k_max, False, n_jobs)[0], timeline.index, 1, k_max)
     wide = wide_orders(np.minimum(table.to_numpy().sum(axis=0), 2**64).astype(float))
-    return table.astype({k: np.int64 for k in table if k - 1 not in wide})
+    table = table.astype({k: np.int64 for k in table if k - 1 not in wide})
+    return ExactFrame(table) if wide else table
 
 
 def _sums(timeline: Timeline, k_max: int | None, by_vertex: bool, n_jobs: int | None) -> np.ndarray:

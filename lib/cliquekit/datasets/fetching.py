@@ -60,7 +60,17 @@ def load(name: str) -> Any:
 
 
 def path(name: str) -> Path:
-    """The file of the dataset `name`, found or downloaded as by `load`."""
+    """The file of the dataset `name`, found or downloaded as by `load`.
+
+    Parameters
+    ----------
+    name : str
+        A key of `DATASETS`.
+
+    Returns
+    -------
+    Path
+    """
     dataset, chosen = DATASETS[one_of("name", name, tuple(DATASETS))], os.environ.get("CLIQUEKIT_DATA")
     cache = Path(platformdirs.user_cache_dir("cliquekit"), "data")
     walk = os.walk(Path(chosen).expanduser(), followlinks=True) if chosen else ()

@@ -18,6 +18,13 @@ from cliquekit.reading.graphs import read_graph
 def karate() -> tuple[Graph, pd.Series]:
     """Zachary's (1977) karate club, numbered from 0, and the club that each member joined after the split.
 
+    Returns
+    -------
+    graph : Graph
+    club : Series
+
+    Examples
+    --------
     >>> graph, club = karate()
     >>> graph, club[0], club[33]
     (<Graph: 34 vertices, 78 edges>, 'Mr. Hi', 'Officer')
@@ -34,6 +41,13 @@ def football() -> tuple[Graph, pd.Series]:
 
     The eight teams of no conference are marked "Independent", and are not a community.
 
+    Returns
+    -------
+    graph : Graph
+    conference : Series
+
+    Examples
+    --------
     >>> graph, conference = football()
     >>> graph.n_vertices, graph.n_edges, conference["Iowa"]
     (115, 613, 'Big Ten')
@@ -44,7 +58,13 @@ def football() -> tuple[Graph, pd.Series]:
 
 
 def email_departments() -> tuple[Graph, pd.Series]:
-    """Who wrote to whom in a research institute, and each person's department (Yin et al. 2017)."""
+    """Who wrote to whom in a research institute, and each person's department (Yin et al. 2017).
+
+    Returns
+    -------
+    graph : Graph
+    department : Series
+    """
     graph = load("email-Eu-core")
     return graph, load("email-Eu-core-department-labels").reindex(graph.index)
 
@@ -53,6 +73,11 @@ def facebook_circles() -> dict[int, tuple[Graph, list[set[int]]]]:
     """For ten users, the graph of their friends and the circles that they named (McAuley and Leskovec 2012).
 
     A graph holds neither its user nor friends who have no edge, though a circle may list such friends.
+
+    Returns
+    -------
+    dict
+        From each user to a `Graph` and a list of sets.
     """
     return load("facebook-circles")
 
@@ -63,6 +88,15 @@ def voting_graphs(votes: PathLike | None = None) -> tuple[Collection, np.ndarray
     Big Brother's votes are not public: `votes` is a table with the columns show, season, voter and target, by
     default big_brother_votes.csv in CLIQUEKIT_DATA. If it holds only one show, Survivor is added to it.
     `load("Survivor")` gives that show alone.
+
+    Parameters
+    ----------
+    votes : str or Path, optional
+
+    Returns
+    -------
+    graphs : Collection
+    shows : ndarray
     """
     graphs, shows = parsers.votes(Path(votes)) if votes else load("Big Brother")
     if len(set(shows)) > 1:

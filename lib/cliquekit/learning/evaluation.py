@@ -3,59 +3,133 @@
 import functools
 import time
 import warnings
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 import pandas as pd
 from scipy import sparse
-from sklearn.base import clone
-from sklearn.ensemble import ExtraTreesClassifier, HistGradientBoostingClassifier
-from sklearn.linear_model import LogisticRegression
-from sklearn.model_selection import StratifiedGroupKFold, StratifiedKFold
+from sklearn.base import clone, is_regressor
+from sklearn.ensemble import ExtraTreesClassifier, ExtraTreesRegressor
+from sklearn.metrics import r2_score
+from sklearn.model_selection import GroupKFold, KFold, StratifiedGroupKFold, StratifiedKFold
 from sklearn.pipeline import make_pipeline
-from sklearn.preprocessing import StandardScaler
-from sklearn.svm import LinearSVC
+from sklearn.preprocessing import FunctionTransformer
 from threadpoolctl import threadpool_limits
 
+from cliquekit.core.collection import Collection, as_collection
 from cliquekit.learning.colours import isomorphism_classes
-from cliquekit.learning.descriptor import collection_of
-from cliquekit.learning.signature import signature_table
-from cliquekit.runtime.checks import whole_number
+from cliquekit.learning.descriptor import Descriptor
+from cliquekit.learning.models import classifiers, regressors
+from cliquekit.learning.signature import CliqueSignature
+from cliquekit.learning.targets import check_sizes, checked_labels, is_quantity
+from cliquekit.runtime.checks import checked_seed, whole_number
 from cliquekit.runtime.workers import map_tasks
 
 INNER_FOLDS = 3
-FEWEST_PER_CLASS = 6  # Half may be held out, and each inner fold needs one of the rest.
-METRICS = ["accuracy", "balanced accuracy"]
 
 Fold = tuple[np.ndarray, np.ndarray]
 
 
-@dataclass(frozen=True, repr=False)
-class Evaluation:
-    """What `evaluate` found.
+@dataclass(frozen=True)
+class _Problem:
+    rows: Any  # what the models take: features, or graphs if a step of theirs learns the features
+    labels: np.ndarray
+    numeric: bool
+    groups: np.ndarray | None
+    models: Mapping[str, Any]
 
-    `scores` has a row per outer fold: the chosen model, its scores and those of the training folds' majority
-    class in %, and the processor seconds that the fold took.
+    def folds(self, chosen: np.ndarray, count: int, seed: int) -> list[Fold]:
+        """Divide the `chosen` positions, with any classes in proportion and no group divided."""
+        splitters = [[StratifiedKFold, StratifiedGroupKFold], [KFold, GroupKFold]][self.numeric]
+        splitter = splitters[self.groups is not None](count, shuffle=True, random_state=seed)
+        groups = None if self.groups is None else self.groups[chosen]
+        folds = [(chosen[a], chosen[b]) for a, b in splitter.split(chosen, self.labels[chosen], groups)]
+        if any(not len(test) or len(set(self.labels[train])) < 2 for train, test in folds):
+            raise ValueError(
+                "A few graphs have too many copies to fill the folds. Lower folds, or add graphs."
+            )
+        return folds
+
+    def fitted(self, name: str, train: np.ndarray) -> Any:
+        return clone(self.models[name]).fit(self.rows[train], self.labels[train])
+
+    def best(self, train: np.ndarray, seed: int) -> str:
+        """The model with the fewest errors, or the least squared error, on inner folds of `train`."""
+
+        def loss(name: str, inner: np.ndarray, held: np.ndarray) -> float:
+            found, truth = self.fitted(name, inner).predict(self.rows[held]), self.labels[held]
+            return np.sum((found - truth) ** 2 if self.numeric else found != truth)
+
+        folds = self.folds(train, INNER_FOLDS, seed) if len(self.models) > 1 else []
+        return min(self.models, key=lambda name: sum(loss(name, *fold) for fold in folds))
+
+    def metrics(self, test: np.ndarray, found: np.ndarray) -> dict[str, float]:
+        """The scores of one fold, and those of always naming the collection's largest class, or its mean."""
+        truth = self.labels[test]
+        if self.numeric:
+            own = {"mean absolute error": np.abs(found - truth).mean(), "r2": r2_score(truth, found)}
+            return own | {
+                "mean value mean absolute error": np.abs(self.labels.mean() - truth).mean(),
+                "mean value r2": 0,
+            }
+        right, shares = 100 * pd.Series(found == truth), 100 * pd.Series(self.labels).value_counts(True)
+        own = {"accuracy": right.mean(), "balanced accuracy": right.groupby(truth).mean().mean()}
+        return own | {"majority accuracy": shares.max(), "majority balanced accuracy": shares.mean()}
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class Evaluation:
+    """What `evaluate` found. It can be saved with `pickle` or `joblib.dump`, and so can its `model`.
+
+    Attributes
+    ----------
+    scores : DataFrame
+        A row per outer fold: the chosen model, its scores, those of a constant guess, and the processor
+        seconds that the fold took. Accuracies are in %.
+    predictions : DataFrame
+        A row per graph and a column per repeat: the prediction of the model that had not seen the graph.
     """
 
     scores: pd.DataFrame
-    _features: Any = field(default=None)
-    _classes: Any = field(default=None)
+    predictions: pd.DataFrame
+    _problem: _Problem
+    _table: Any
+    _transformer: Any
+    _seed: int
 
     @property
     def summary(self) -> pd.DataFrame:
-        """Means and standard deviations over the outer folds, in %."""
+        """Means and standard deviations over the outer folds, for the model and for a constant guess."""
+        baseline = {"mean value": "mean value "} if self._problem.numeric else {"majority class": "majority "}
         rows = {
             row: {
                 f"{metric}{suffix}": self.scores[prefix + metric].agg(statistic)
-                for metric in METRICS
+                for metric in self.scores.columns[1:3]
                 for suffix, statistic in {"": "mean", " sd": "std"}.items()
             }
-            for row, prefix in {"model": "", "majority class": "majority "}.items()
+            for row, prefix in ({"model": ""} | baseline).items()
         }
-        return pd.DataFrame(rows).T.round(2)
+        return pd.DataFrame(rows).T if self._problem.numeric else pd.DataFrame(rows).T.round(2)
+
+    @functools.cached_property
+    def model(self) -> Any:
+        """The scikit-learn model that inner folds of all the graphs choose, fitted to all of them.
+
+        It predicts from graphs, unless `features` was a table; then it predicts from rows like that table's.
+        """
+        everything = np.arange(len(self._problem.labels))
+        with _fitting():
+            fitted = self._problem.fitted(self._problem.best(everything, self._seed), everything)
+        if self._transformer is None:
+            return fitted
+        return make_pipeline(self._transformer, FunctionTransformer(_as_rows), fitted)
+
+    def predict(self, graphs: Any) -> np.ndarray:
+        """The labels that `model` gives to new graphs."""
+        return self.model.predict(graphs)
 
     @functools.cached_property
     def importance(self) -> pd.Series:
@@ -63,7 +137,13 @@ class Evaluation:
 
         The trees see every graph. This describes the collection, and has no part in the scores.
         """
-        return feature_importance(self._features, self._classes)
+        rows = _as_rows(self._table)
+        used = np.unique(rows.indices) if sparse.issparse(rows) else np.arange(rows.shape[1])
+        forest = ExtraTreesRegressor if self._problem.numeric else ExtraTreesClassifier
+        trees = forest(300, min_samples_leaf=3, max_features="sqrt", random_state=0)
+        shares = trees.fit(rows[:, used], self._problem.labels).feature_importances_
+        names = pd.Index(getattr(self._table, "columns", used), name="feature")
+        return pd.Series(shares, names, name="importance").sort_values(ascending=False, kind="stable")
 
     def __repr__(self) -> str:
         return repr(self.summary)
@@ -78,154 +158,119 @@ def evaluate(
     *,
     features: Any = None,
     models: Mapping[str, Any] | None = None,
+    numeric: bool | None = None,
     folds: int = 10,
     repeats: int = 3,
     group_copies: bool = False,
-    seed: int = 0,
+    seed: int | None = 0,
     n_jobs: int | None = None,
 ) -> Evaluation:
-    """How well the graphs' labels can be predicted, by repeated, stratified, nested cross-validation.
+    """How well the graphs' labels can be predicted, by repeated, nested cross-validation.
 
-    `features` is a table with a row per graph, by default their `CliqueSignature`. In each outer fold, three
-    inner folds choose among `models`, named scikit-learn classifiers; the winner is refitted and scored once.
-    Any step that learns, such as scaling or selecting features, belongs inside a model. `group_copies` keeps
-    isomorphic graphs in one fold, inner or outer, so that the score is that on graphs never seen before.
+    In each outer fold, three inner folds choose among `models`; the winner is refitted and scored once. Costs
+    folds * repeats * (3 * models + 1) fits. The protocol follows Errica et al., ICLR 2020.
 
-    The folds depend only on the labels, the copies and `seed`, so different features meet the same folds.
-    Costs folds * repeats * (3 * models + 1) fits. The protocol follows Errica et al., ICLR 2020.
+    Parameters
+    ----------
+    graphs : Collection, or a list, dict or Series of GraphLike
+    labels : sequence, dict or Series
+        A class or a number for each graph. If graphs and labels both carry names, they are matched by name.
+    features : transformer, function or table, optional
+        By default `CliqueSignature()`. A scikit-learn transformer of graphs is fitted inside each fold. A
+        function such as `wl_counts` must describe each graph by itself. A table has a row per graph.
+    models : dict, optional
+        Named scikit-learn estimators. Any step that learns, such as scaling, belongs inside them.
+    numeric : bool, optional
+        Whether the labels are a quantity and not classes. By default they are if `models` are regressors, or
+        if they are numbers that hardly repeat.
+    folds : int, default 10
+    repeats : int, default 3
+    group_copies : bool, default False
+        Keep isomorphic graphs in one fold, inner or outer, to get the score on graphs never seen before.
+    seed : int or None, default 0
+        With the labels and the copies it fixes the folds, so different features meet the same folds.
+    n_jobs : int, optional
 
+    Returns
+    -------
+    Evaluation
+
+    Examples
+    --------
     >>> import networkx as nx
-    >>> graphs = [make(n) for n in range(4, 12) for make in (nx.wheel_graph, nx.cycle_graph)]
-    >>> evaluate(graphs, ["wheel", "cycle"] * 8, folds=2, repeats=1, n_jobs=1).summary["accuracy"]
-    model             100.0
-    majority class     50.0
-    Name: accuracy, dtype: float64
+    >>> graphs = [make(n) for n in range(5, 13) for make in (nx.wheel_graph, nx.cycle_graph)]
+    >>> result = evaluate(graphs, ["wheel", "cycle"] * 8, folds=2, repeats=1, n_jobs=1)
+    >>> result.summary["accuracy"].to_dict(), result.predict([nx.wheel_graph(20)]).tolist()
+    ({'model': 100.0, 'majority class': 50.0}, ['wheel'])
     """
     folds, repeats = whole_number("folds", folds, at_least=2), whole_number("repeats", repeats, at_least=1)
-    seed = whole_number("seed", seed, at_least=0)
+    seed, collection = checked_seed(seed), as_collection(graphs)
     if models is not None and not (isinstance(models, Mapping) and models):
-        raise ValueError(f'models must name some classifiers, as in {{"svm": SVC()}}, not {models!r}.')
-    if isinstance(graphs, dict | pd.Series) and isinstance(labels, dict | pd.Series):
-        labels = _by_name(labels, list(graphs.keys()))
-    graphs = collection_of(graphs)
-    groups = isomorphism_classes(graphs) if group_copies else None
-    classes = _checked_classes(labels, len(graphs), groups, folds)
-    features = signature_table(graphs, n_jobs) if features is None else features
-    rows = _checked_rows(features, len(graphs))
-    models = models or default_models(sparse.issparse(rows), seed)
+        raise ValueError(f'models must name some estimators, as in {{"svm": SVC()}}, not {models!r}.')
+    values = checked_labels(labels, collection)
+    if numeric is None:
+        numeric = all(map(is_regressor, models.values())) if models else is_quantity(values)
+    groups = isomorphism_classes(collection) if group_copies else None
+    check_sizes(values, numeric, groups, folds)
+    # scikit-learn takes classes such as 0.5 and 1.5 for a quantity.
+    values = values.astype(str) if not numeric and values.dtype.kind == "f" and (values % 1).any() else values
+
+    features = CliqueSignature(n_jobs=n_jobs) if features is None else features
+    features = FunctionTransformer(features) if callable(features) else features
+    learns = hasattr(features, "fit") and not isinstance(features, Descriptor | FunctionTransformer)
+    transformer = features if hasattr(features, "fit") else None
+    # A transformer of the user's own gets the graphs in the form in which they came.
+    joined = isinstance(features, Descriptor) or isinstance(graphs, Collection | Iterator)
+    given = collection if joined else _objects(graphs)
+    table = features if transformer is None else clone(transformer).fit_transform(given, values)
+    if isinstance(features, Descriptor):
+        table = pd.DataFrame(np.asarray(table), columns=features.get_feature_names_out())
+    rows = _as_rows(table)
+    if rows.ndim != 2 or rows.shape[0] != len(values):
+        raise ValueError(
+            f"features must have a row for each of {len(values):,} graphs, not shape {rows.shape}."
+        )
+    is_sparse = sparse.issparse(rows)
+    models = models or (regressors(is_sparse, seed) if numeric else classifiers(len(values), is_sparse, seed))
+    if learns:
+        rows, models = given, {name: make_pipeline(features, model) for name, model in models.items()}
+
+    problem, everything = _Problem(rows, values, bool(numeric), groups, models), np.arange(len(values))
     tasks = [
-        (rows, classes, groups, fold, models, seed + repeat)
+        (problem, fold, seed + repeat)
         for repeat in range(repeats)
-        for fold in stratified_folds(classes, groups, folds, seed + repeat)
+        for fold in problem.folds(everything, folds, seed + repeat)
     ]
-    results = list(map_tasks(_outer_fold, tasks, n_jobs=n_jobs, label="folds"))
+    scores, found = zip(*map_tasks(_outer_fold, tasks, n_jobs=n_jobs, label="folds"), strict=True)
     index = pd.MultiIndex.from_product([range(1, repeats + 1), range(1, folds + 1)], names=["repeat", "fold"])
-    return Evaluation(pd.DataFrame(results, index), features, classes)
+    predictions = (
+        pd.concat(found, keys=index).droplevel("fold").unstack("repeat").set_axis(collection.named_index)
+    )
+    return Evaluation(
+        pd.DataFrame(scores, index), predictions, problem, table, None if learns else transformer, seed
+    )
 
 
-def default_models(for_sparse: bool, seed: int) -> dict[str, Any]:
-    """The candidates, simplest first, since the first wins a tie."""
-    if for_sparse:
-        return {
-            f"linear SVM, C={cost}": LinearSVC(C=cost, tol=0.01, max_iter=100_000, random_state=seed)
-            for cost in (0.1, 1, 10, 100)
-        }
-    return {
-        "logistic regression": make_pipeline(StandardScaler(), LogisticRegression(C=0.3, max_iter=1000)),
-        "extra trees": ExtraTreesClassifier(min_samples_leaf=3, random_state=seed),
-        "boosted trees": HistGradientBoostingClassifier(
-            learning_rate=0.15,
-            max_iter=80,
-            max_leaf_nodes=8,
-            max_features=0.15,
-            max_bins=63,
-            early_stopping=False,
-            random_state=seed,
-        ),
-    }
+def _outer_fold(problem: _Problem, fold: Fold, seed: int) -> tuple[dict[str, Any], pd.Series]:
+    start, (train, test) = time.process_time(), fold
+    with _fitting():
+        chosen = problem.best(train, seed)
+        found = problem.fitted(chosen, train).predict(problem.rows[test])
+    scores = {"model": chosen, **problem.metrics(test, found), "seconds": time.process_time() - start}
+    return scores, pd.Series(found, test)
 
 
-def feature_importance(features: Any, classes: np.ndarray) -> pd.Series:
-    rows = _checked_rows(features, len(classes))
-    trees = ExtraTreesClassifier(300, min_samples_leaf=3, random_state=0).fit(rows, classes)
-    shares = pd.Series(trees.feature_importances_, getattr(features, "columns", None), name="importance")
-    return shares.rename_axis("feature").sort_values(ascending=False, kind="stable")
-
-
-def stratified_folds(classes: np.ndarray, groups: np.ndarray | None, folds: int, seed: int) -> list[Fold]:
-    """Training and test positions, with the classes in proportion and no group divided."""
-    splitter = StratifiedKFold if groups is None else StratifiedGroupKFold
-    return list(splitter(folds, shuffle=True, random_state=seed).split(classes, classes, groups))
-
-
-def _outer_fold(
-    rows: Any,
-    classes: np.ndarray,
-    groups: np.ndarray | None,
-    fold: Fold,
-    models: Mapping[str, Any],
-    seed: int,
-) -> dict[str, Any]:
-    def hits(name: str, train: np.ndarray, test: np.ndarray) -> np.ndarray:
-        if not len(test) or len(set(classes[train])) < 2:
-            raise ValueError(
-                "A few graphs have too many copies to fill the folds. Lower folds, or add graphs."
-            )
-        return clone(models[name]).fit(rows[train], classes[train]).predict(rows[test]) == classes[test]
-
-    start, (train, test) = time.thread_time(), fold
-    inner = stratified_folds(classes[train], None if groups is None else groups[train], INNER_FOLDS, seed)
+@contextmanager
+def _fitting() -> Iterator[None]:
     with threadpool_limits(1), warnings.catch_warnings():  # The folds are what runs in parallel.
         # scikit-learn 1.10 prefers a new name for C, which the versions for Python 3.11 do not know.
         warnings.filterwarnings("ignore", "'C' was deprecated", FutureWarning)
-        chosen = next(iter(models))
-        if len(models) > 1:
-            chosen = max(models, key=lambda name: sum(hits(name, train[a], train[b]).sum() for a, b in inner))
-        outcomes = {
-            "": hits(chosen, train, test),
-            "majority ": classes[test] == np.bincount(classes[train]).argmax(),
-        }
-    found: dict[str, Any] = {"model": chosen}
-    for prefix, right in outcomes.items():
-        found[f"{prefix}accuracy"] = 100 * right.mean()
-        found[f"{prefix}balanced accuracy"] = 100 * pd.Series(right).groupby(classes[test]).mean().mean()
-    return found | {"seconds": time.thread_time() - start}
+        yield
 
 
-def _by_name(labels: Any, names: list[Any]) -> Any:
-    """Labels that carry the graphs' names follow those names. Any others are taken in order."""
-    keys = list(labels.keys())
-    return [labels[name] for name in names] if keys != names and set(names) <= set(keys) else labels
+def _objects(graphs: Any) -> np.ndarray:
+    return np.fromiter(graphs.values() if isinstance(graphs, Mapping) else graphs, object)
 
 
-def _checked_classes(
-    labels: Iterable[Any], n_graphs: int, groups: np.ndarray | None, folds: int
-) -> np.ndarray:
-    """The labels as numbers from 0."""
-    classes, names = pd.factorize(pd.Series(list(labels.values() if isinstance(labels, dict) else labels)))
-    if len(classes) != n_graphs:
-        raise ValueError(f"labels has {len(classes):,} entries, but there are {n_graphs:,} graphs.")
-    if (classes < 0).any():
-        raise ValueError(f"labels has no value at position {classes.argmin()}. Leave that graph out.")
-    if len(names) < 2:
-        raise ValueError(f"labels must hold at least two classes, not {names.tolist()}.")
-    sizes = pd.Series(np.arange(n_graphs) if groups is None else groups).groupby(classes).nunique().to_numpy()
-    smallest = f"class {names.tolist()[sizes.argmin()]!r} has {sizes.min()}"
-    what = "graphs" if groups is None else "non-isomorphic graphs"
-    if sizes.min() < FEWEST_PER_CLASS:
-        raise ValueError(
-            f"For any folds, each class in labels needs {FEWEST_PER_CLASS} {what}, but {smallest}. "
-            "Add graphs, or merge or drop that class."
-        )
-    if sizes.min() < folds:
-        raise ValueError(f"folds is {folds}, but {smallest} {what}. Lower folds to at most {sizes.min()}.")
-    return classes
-
-
-def _checked_rows(features: Any, n_graphs: int) -> Any:
-    if hasattr(features, "fit"):
-        raise TypeError("features must be a table, not a transformer. Pass its fit_transform(graphs).")
-    rows = features.tocsr() if sparse.issparse(features) else np.asarray(features, float)
-    if rows.ndim != 2 or rows.shape[0] != n_graphs:
-        raise ValueError(f"features must have a row for each of {n_graphs:,} graphs, not shape {rows.shape}.")
-    return rows
+def _as_rows(table: Any) -> Any:
+    return table.tocsr() if sparse.issparse(table) else np.asarray(table, float)

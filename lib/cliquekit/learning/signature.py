@@ -68,13 +68,8 @@ class CliqueSignature(Descriptor):
 def signature_table(graphs: Iterable[Any], n_jobs: int | None) -> pd.DataFrame:
     """The signatures under the graphs' names, or their positions."""
     graphs = as_collection(graphs)
-    index = (
-        pd.RangeIndex(len(graphs))
-        if graphs.names is None
-        else pd.Index(graphs.names.tolist(), tupleize_cols=False)
-    )
     return pd.DataFrame(
-        CliqueSignature(n_jobs=n_jobs).transform(graphs), index.rename("graph"), list(_feature_names())
+        CliqueSignature(n_jobs=n_jobs).transform(graphs), graphs.named_index, list(_feature_names())
     )
 
 

@@ -9,7 +9,6 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from scipy.spatial.distance import cdist
 from sklearn.decomposition import PCA
 
 from cliquekit.core.collection import as_collection
@@ -18,6 +17,7 @@ from cliquekit.core.graph import Graph, GraphLike
 from cliquekit.learning.random_graphs import MODELS, random_like
 from cliquekit.learning.signature import K_MAX, signature_rows, signature_table
 from cliquekit.runtime.checks import checked_seed, require_memory, whole_number
+from cliquekit.runtime.jit import summing_kernel
 from cliquekit.runtime.workers import map_tasks, run_each
 
 ROWS_PER_BATCH = 64
@@ -165,15 +165,26 @@ def distances(first: Any, second: Any, n_jobs: int | None = 1) -> np.ndarray:
 
     Squares would let a few features decide: those that jump when a single larger clique appears.
     """
-    first, second = np.ascontiguousarray(first), np.ascontiguousarray(second)
+    first, second = np.array(first, float, order="C"), np.array(second, float, order="C")
     found = np.empty((len(first), len(second)))
 
     def fill(batch: int, control: np.ndarray) -> None:
         rows = slice(batch * ROWS_PER_BATCH, (batch + 1) * ROWS_PER_BATCH)
-        found[rows] = cdist(first[rows], second, "cityblock") / first.shape[1]
+        _mean_differences(first[rows], second, found[rows])
 
     run_each(fill, math.ceil(len(first) / ROWS_PER_BATCH), n_jobs, "distances")
     return found
+
+
+@summing_kernel
+def _mean_differences(first: np.ndarray, second: np.ndarray, found: np.ndarray) -> None:
+    """Fill `found` with the distance from each row of `first` to each row of `second`."""
+    for other in range(len(second)):  # The few rows of `first` stay in the processor's cache.
+        for one in range(len(first)):
+            total = 0.0
+            for feature in range(first.shape[1]):
+                total += abs(first[one, feature] - second[other, feature])
+            found[one, other] = total / first.shape[1]
 
 
 def _sample(model: str, graph: Graph, k_max: int, seed: tuple[int, int]) -> np.ndarray:

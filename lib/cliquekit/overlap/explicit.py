@@ -8,7 +8,7 @@ import numpy as np
 from scipy.sparse import csr_array, diags_array, vstack
 
 from cliquekit.core.convert import as_graph
-from cliquekit.core.graph import Graph
+from cliquekit.core.graph import Graph, GraphLike
 from cliquekit.overlap.cover import Cover, add_up
 from cliquekit.overlap.evans import WEIGHTINGS, describe, objective_of
 from cliquekit.overlap.incidence import (
@@ -30,7 +30,16 @@ ENTRIES_PER_BLOCK = 2_000_000
 
 @dataclass(frozen=True, eq=False, repr=False)
 class CliqueGraph:
-    """A graph whose nodes are the k-cliques of another. Row a of `adjacency` is row a of `cliques`."""
+    """A graph whose nodes are the k-cliques of another. Row a of `adjacency` is row a of `cliques`.
+
+    Attributes
+    ----------
+    incidence : Incidence
+    weighting : str
+    adjacency : scipy.sparse.csr_array
+    cliques : ndarray
+        A row of labels for each node.
+    """
 
     incidence: Incidence
     weighting: str
@@ -63,7 +72,9 @@ class CliqueGraph:
         return self.cover(_python_louvain(self.adjacency, resolution, seed, restarts), resolution=resolution)
 
 
-def clique_graph(graph: Any, k: int = 3, weighting: str = "D", *, n_jobs: int | None = None) -> CliqueGraph:
+def clique_graph(
+    graph: GraphLike, k: int = 3, weighting: str = "D", *, n_jobs: int | None = None
+) -> CliqueGraph:
     """Evans's clique graph of order k; order 2 gives the line graphs. Two cliques are joined with the weight
 
     - "C": the number of vertices that they share;
@@ -74,6 +85,20 @@ def clique_graph(graph: Any, k: int = 3, weighting: str = "D", *, n_jobs: int | 
 
     Time and memory grow as the sum of k_i squared, and too large a graph is refused before it is built.
 
+    Parameters
+    ----------
+    graph : GraphLike
+    k : int, default 3
+        The order of the cliques.
+    weighting : {"D", "C", "D~", "L", "P"}
+    n_jobs : int, optional
+
+    Returns
+    -------
+    CliqueGraph
+
+    Examples
+    --------
     >>> bow_tie = clique_graph(zip("abacdc", "bccdee"), 3, "D~")
     >>> bow_tie.adjacency.toarray()
     array([[2.5, 0.5],
@@ -107,12 +132,26 @@ def clique_graph(graph: Any, k: int = 3, weighting: str = "D", *, n_jobs: int | 
 
 
 def vertex_communities(
-    graph: Any, resolution: float = 1.0, *, seed: int | None = 0, restarts: int = 10
+    graph: GraphLike, resolution: float = 1.0, *, seed: int | None = 0, restarts: int = 10
 ) -> Cover:
     """The usual partition of the vertices, for comparison: the best of `restarts` runs of python-louvain.
 
     It is pure Python, and a run takes some seconds per 100,000 edges.
 
+    Parameters
+    ----------
+    graph : GraphLike
+    resolution : float, default 1
+        A higher one gives smaller communities.
+    seed : int or None, default 0
+    restarts : int, default 10
+
+    Returns
+    -------
+    Cover
+
+    Examples
+    --------
     >>> vertex_communities([(0, 1), (1, 2), (0, 2), (2, 3), (3, 4), (4, 5), (3, 5)]).sets()
     [{0, 1, 2}, {3, 4, 5}]
     """

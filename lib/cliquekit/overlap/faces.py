@@ -14,6 +14,12 @@ asks "does the clique hold w?" and ends in a leaf of a union-find, the clique's 
 So the search is at most k deep, branches only on a pivot's non-neighbours, and a dense region ends as one
 leaf. The whole graph is step 2 in reverse degeneracy order. A tree gives a larger clique the class of its
 faces.
+
+For example, take k = 3, so that faces are edges, and the triangles abc and bcd with one more edge de. The
+pivot c and its neighbours a, b and d come first. Among those neighbours, the edges ab and bd put a, b and d
+in one class, so ca, cb, cd, ab and bd all end in one leaf. Then e is added. Its one neighbour d gives de a
+new leaf, and there is no edge among e's neighbours to unite that with the first. So the tree asks "does it
+hold e?", and only the leaf for "no" holds a triangle: the community is {a, b, c, d}.
 """
 
 from typing import NamedTuple
@@ -228,6 +234,7 @@ def _simplest(nodes: np.ndarray, s: Scratch, tree: int, k: int) -> int:
 
 @inlined
 def _start_walk(s: Scratch, tree: int) -> None:
+    """Begin a walk down `tree`, with every vertex still to be had."""
     s.pairs[0, 0], s.pairs[0, 1], s.pairs[0, 2] = tree, tree, -1
     for word in range(s.walking.shape[1]):
         s.walking[0, word] = first_bits(len(s.vertices) - 64 * word)
@@ -303,6 +310,7 @@ def _split(sets: np.ndarray, depth: int, adjacent: np.ndarray) -> int:
 
 @inlined
 def _new_node(nodes: np.ndarray, used: np.ndarray, ask: int, yes: int, no: int) -> int:
+    """Append a node, and return its number."""
     node = used[NODES]
     nodes[node, ASK], nodes[node, YES], nodes[node, NO] = ask, yes, no
     used[NODES] += 1
@@ -327,6 +335,7 @@ def _find(nodes: np.ndarray, leaf: int) -> int:
 
 @inlined
 def _size(vertices: np.ndarray) -> int:
+    """The number of vertices in a set of bits."""
     size = 0
     for word in range(len(vertices)):
         size += popcount(vertices[word])
@@ -335,11 +344,13 @@ def _size(vertices: np.ndarray) -> int:
 
 @inlined
 def _holds(vertices: np.ndarray, v: int) -> bool:
+    """Whether v is in a set of bits."""
     return vertices[v >> 6] & bit(v) != 0
 
 
 @inlined
 def _flip(vertices: np.ndarray, v: int) -> None:
+    """Put v into a set of bits, or take it out."""
     vertices[v >> 6] ^= bit(v)
 
 

@@ -16,6 +16,20 @@ def grid_benchmark(
     again. The default is six rounds, the paper's 216 triangles on a side of 6. `noise` adds that many random
     edges between vertices that share neither row nor column, and leaves the rest as it was.
 
+    Parameters
+    ----------
+    side : int, default 6
+    triangles : int, optional
+    noise : int, default 0
+    seed : int or None, default 0
+
+    Returns
+    -------
+    graph : Graph
+    truth : list of set
+
+    Examples
+    --------
     >>> graph, truth = grid_benchmark()
     >>> graph.n_vertices, len(truth), truth[6] == {0, 6, 12, 18, 24, 30}
     (36, 12, True)

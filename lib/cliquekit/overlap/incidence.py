@@ -11,7 +11,7 @@ import pandas as pd
 from scipy.sparse import csc_array, csr_array, diags_array
 
 from cliquekit.core.convert import as_graph
-from cliquekit.core.graph import Graph
+from cliquekit.core.graph import Graph, GraphLike
 from cliquekit.counting.listing import clique_numbers
 from cliquekit.overlap.cover import Cover, add_up, edge_positions
 from cliquekit.overlap.louvain import Nodes, merge
@@ -28,7 +28,15 @@ MEAN_COPIES = 32  # enough to tell weights apart that differ by a few per cent
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Incidence:
-    """Which vertex lies in which k-clique. Vertices are in the order of `graph.labels`."""
+    """Which vertex lies in which k-clique. Vertices are in the order of `graph.labels`.
+
+    Attributes
+    ----------
+    graph : Graph
+    k : int
+    numbers : ndarray
+        A row for each clique: the positions of its vertices in `graph.labels`.
+    """
 
     graph: Graph
     numbers: np.ndarray  # (cliques, k): positions in graph.labels
@@ -176,12 +184,25 @@ class Incidence:
         return np.array([number.setdefault(community[key], len(number)) for key in keys], np.int32)
 
 
-def clique_incidence(graph: Any, k: int = 3, *, n_jobs: int | None = None) -> Incidence:
+def clique_incidence(graph: GraphLike, k: int = 3, *, n_jobs: int | None = None) -> Incidence:
     """List the cliques of order k, for Evans's matrices B and A, the random walk and PageRank.
 
     Time and memory are in proportion to k times the number of cliques. They are counted first, and too many
     are refused.
 
+    Parameters
+    ----------
+    graph : GraphLike
+    k : int, default 3
+        The order of the cliques.
+    n_jobs : int, optional
+
+    Returns
+    -------
+    Incidence
+
+    Examples
+    --------
     >>> incidence = clique_incidence(zip("ababc", "bccdd"))
     >>> incidence.names
     [('a', 'b', 'c'), ('b', 'c', 'd')]

@@ -45,6 +45,7 @@ class Model(NamedTuple):
 
 @inlined
 def density(model: Model, volume: float, size: float) -> float:
+    """density(c), as at the top of this module."""
     return (1 - model.noise) * len(model.indices) / volume * size / max(size - 1, 0.5)
 
 
@@ -91,6 +92,7 @@ def move_vertices(model: Model, order: np.ndarray, control: np.ndarray) -> int:
 
 @lean_kernel
 def _move_vertices(model: Model, order: np.ndarray, room: tuple[np.ndarray, ...], control: np.ndarray) -> int:
+    """Let each unsettled vertex choose its communities anew, and return how many changed."""
     ties, candidates, offered, held = room
     belongs, memberships, moved = model.belongs, model.size.sum(), 0
     for v in order:

@@ -1,13 +1,12 @@
 """Clique percolation as a `Cover`. The search is in `faces`; shares are counted here, on demand."""
 
 from collections.abc import Iterator
-from typing import Any
 
 import numpy as np
 from scipy.sparse import csr_array
 
 from cliquekit.core.convert import as_graph
-from cliquekit.core.graph import Graph
+from cliquekit.core.graph import Graph, GraphLike
 from cliquekit.counting.counts import edge_counts, vertex_counts
 from cliquekit.counting.kernels.ordering import Oriented, orient
 from cliquekit.counting.kernels.subgraph import new_subgraph
@@ -22,7 +21,7 @@ PAIRS_PER_BATCH = 2_000_000
 BYTES_PER_ENTRY = 64  # with the arrays that make a cover of them
 
 
-def percolation(graph: Any, k: int = 3, *, n_jobs: int | None = None) -> Cover:
+def percolation(graph: GraphLike, k: int = 3, *, n_jobs: int | None = None) -> Cover:
     """The clique percolation communities of Palla et al. (2005): the components of Evans's P.
 
     Two k-cliques are in one community if a chain of k-cliques joins them, each sharing k - 1 vertices with
@@ -30,6 +29,19 @@ def percolation(graph: Any, k: int = 3, *, n_jobs: int | None = None) -> Cover:
     costs next to nothing. The time grows exponentially with k on regions that are dense but far from
     complete. The search uses one core; `n_jobs` is for counting the shares in `membership`, on first use.
 
+    Parameters
+    ----------
+    graph : GraphLike
+    k : int, default 3
+        The order of the cliques.
+    n_jobs : int, optional
+
+    Returns
+    -------
+    Cover
+
+    Examples
+    --------
     >>> import networkx as nx
     >>> cover = percolation(nx.karate_club_graph(), 3)
     >>> [len(members) for members in cover.sets()], cover.overlapping, cover.uncovered

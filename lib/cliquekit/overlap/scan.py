@@ -3,11 +3,11 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from cliquekit.core.graph import GraphLike
 from cliquekit.overlap.cover import Cover
 from cliquekit.overlap.evans import check_search, partition_cliques
 from cliquekit.overlap.incidence import clique_incidence
@@ -20,7 +20,13 @@ SAME_PARTITION = 0.95  # the adjusted Rand index from which two partitions lie o
 
 @dataclass(frozen=True, eq=False, repr=False)
 class ResolutionScan:
-    """`covers` by resolution, in ascending order: from `resolution_scan`, or of any one graph and order."""
+    """`covers` by resolution, in ascending order: from `resolution_scan`, or of any one graph and order.
+
+    Attributes
+    ----------
+    covers : dict
+        From each resolution to its `Cover`.
+    """
 
     covers: dict[float, Cover]
 
@@ -74,7 +80,7 @@ class ResolutionScan:
 
 
 def resolution_scan(
-    graph: Any,
+    graph: GraphLike,
     k: int = 3,
     weighting: str = "D",
     resolutions: Iterable[float] = RESOLUTIONS,
@@ -88,6 +94,23 @@ def resolution_scan(
     Plateaus are measured in steps, so space your own resolutions by a constant factor. The cliques are listed
     once.
 
+    Parameters
+    ----------
+    graph : GraphLike
+    k : int, default 3
+        The order of the cliques.
+    weighting : {"D", "C", "D~"}
+    resolutions : list of float
+    seed : int or None, default 0
+    restarts, n_jobs
+        As in `communities`.
+
+    Returns
+    -------
+    ResolutionScan
+
+    Examples
+    --------
     >>> import cliquekit as ck
     >>> scan = resolution_scan(ck.grid_benchmark()[0])
     >>> len(scan.covers[scan.resolution])

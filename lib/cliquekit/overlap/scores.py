@@ -24,11 +24,22 @@ def cover_scores(found: Any, truth: Any, *, threshold: float = 0) -> pd.Series:
       (Collins and Dent 1988). For two partitions it is the adjusted Rand index.
     - `f1`: each community's F1 with its best match, averaged within each cover and then over the two.
 
-    A cover is a `Cover`, a list of sets, or a dict or Series that gives each vertex's one community. The
-    vertices are all those that either names, and a `Cover` names its whole graph. Its members are those of
-    `sets(threshold)`. Time grows as the product of the numbers of communities, and for omega as the pairs of
-    distinct memberships that share a community.
+    The vertices are all those that either cover names, and a `Cover` names its whole graph. Time grows as the
+    product of the numbers of communities, and for omega as the pairs of distinct memberships that share one.
 
+    Parameters
+    ----------
+    found, truth : Cover, list of sets, membership table, dict or Series
+        A dict or Series gives the one community of each vertex.
+    threshold : float, default 0
+        The least share that counts as membership.
+
+    Returns
+    -------
+    Series
+
+    Examples
+    --------
     >>> cover_scores([{1, 2}, {3, 5}, {4}, {6}], [{1, 3}, {4, 5}, {2}, {6}]).round(4).to_dict()
     {'nmi': 0.4232, 'nmi_lfk': 0.47, 'omega': -0.1538, 'f1': 0.7083}
     """
@@ -100,15 +111,18 @@ def _omega(x: csr_array, y: csr_array) -> float:
     if n < 2:
         return 1.0
     first, copies = np.unique(alike, return_counts=True)
-    base = int(np.diff(both.indptr).max()) + 1
+    base = int(np.diff(y.indptr).max()) + 1
     # An entry of coded @ plain is (communities shared in x) * base + (communities shared in y).
-    coded, plain = hstack([x * base, y], format="csr")[first], both[first].T.tocsr()
-    pairs = np.zeros(base * base)
-    for batch in _batches(len(first), len(first) // 8):
+    coded, plain = hstack([x.astype(np.int64) * base, y], format="csr")[first], both[first].T.tocsr()
+    # The shares of all pairs by how many communities they share: in x, in y, and in both alike.
+    pairs = np.zeros((3, np.diff(both.indptr).max() + 1))
+    for batch in _batches(len(first), len(first) // 4):
         shared = (coded[batch] @ plain).tocoo()
-        u, v = shared.row + batch.start, shared.col
-        pairs += np.bincount(shared.data, copies[u] * (copies[v] - (u == v)), len(pairs))
-    pairs[0] = n * (n - 1) - pairs.sum()
-    joint = pairs.reshape(base, base) / (n * (n - 1))
-    expected = joint.sum(axis=0) @ joint.sum(axis=1)
-    return float((joint.trace() - expected) / (1 - expected)) if expected < 1 else 1.0
+        u, v, (in_x, in_y) = shared.row + batch.start, shared.col, np.divmod(shared.data, base)
+        weights = copies[u] * (copies[v] - (u == v)) / (n * (n - 1))
+        pairs[0] += np.bincount(in_x, weights, pairs.shape[1])
+        pairs[1] += np.bincount(in_y, weights, pairs.shape[1])
+        pairs[2] += np.bincount(in_x, weights * (in_x == in_y), pairs.shape[1])
+    pairs[:, 0] += 1 - pairs[0].sum()  # the pairs that share none in either
+    expected = pairs[0] @ pairs[1]
+    return float((pairs[2].sum() - expected) / (1 - expected)) if expected < 1 - 1e-12 else 1.0

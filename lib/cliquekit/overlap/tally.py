@@ -65,11 +65,13 @@ def add(tally: Tally, v: int, community: int, cliques: int) -> None:
 
 @inlined
 def _bucket(tally: Tally, v: int, community: int) -> int:
+    """The row of v's hash table at which the chain for a community starts."""
     return tally.first[v] + community * 2654435761 % (tally.first[v + 1] - tally.first[v])
 
 
 @inner_kernel
 def _swap(tally: Tally, v: int, one: int, other: int) -> None:
+    """Exchange two of v's slots, and keep its hash table true."""
     if one != other:
         _unhash(tally, v, one)
         _unhash(tally, v, other)
@@ -84,6 +86,7 @@ def _swap(tally: Tally, v: int, one: int, other: int) -> None:
 
 @inner_kernel
 def _hash(tally: Tally, v: int, slot: int) -> None:
+    """Enter a slot into its chain, unless it is among the leading ones."""
     if slot >= tally.first[v] + LEADING:
         bucket = _bucket(tally, v, tally.slots[slot, COMMUNITY])
         tally.hashed[slot, CHAIN], tally.hashed[bucket, BUCKET] = (
@@ -94,6 +97,7 @@ def _hash(tally: Tally, v: int, slot: int) -> None:
 
 @inner_kernel
 def _unhash(tally: Tally, v: int, slot: int) -> None:
+    """Take a slot out of its chain."""
     first = tally.first[v]
     if slot >= first + LEADING:
         row, column = _bucket(tally, v, tally.slots[slot, COMMUNITY]), BUCKET

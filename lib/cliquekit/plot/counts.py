@@ -14,7 +14,13 @@ MOST_MARKERS = 40
 
 
 def clique_counts(counts: Mapping[int, int], *, ax: Axes | None = None) -> Axes:
-    """Draw the result of `cliquekit.clique_counts` on a log scale. Orders with no clique are left out."""
+    """Draw the result of `cliquekit.clique_counts` on a log scale. Orders with no clique are left out.
+
+    Parameters
+    ----------
+    counts : dict
+    ax : Axes, optional
+    """
     # The axis holds exponents, since a count can be too large for a float.
     exponents = pd.Series({k: math.log10(count) for k, count in counts.items() if count}, dtype=float)
     ax = _against_order(exponents, "cliques", ax)
@@ -24,7 +30,13 @@ def clique_counts(counts: Mapping[int, int], *, ax: Axes | None = None) -> Axes:
 
 
 def clustering(coefficients: pd.Series, *, ax: Axes | None = None) -> Axes:
-    """Draw the result of `cliquekit.clustering` from order 3: mu_2 is 1 in every graph with an edge."""
+    """Draw the result of `cliquekit.clustering` from order 3: mu_2 is 1 in every graph with an edge.
+
+    Parameters
+    ----------
+    coefficients : Series
+    ax : Axes, optional
+    """
     ax = _against_order(coefficients.loc[3:], r"clustering coefficient $\mu_k$", ax)
     ax.set_ylim(bottom=0)
     return ax

@@ -104,6 +104,11 @@ def community_map(cover: Cover, *, ax: Axes | None = None) -> Axes:
     """The 40 largest communities as discs, with lines as wide as the numbers of vertices that they share.
 
     A disc's area follows the community's size. It bears the community's number and its size.
+
+    Parameters
+    ----------
+    cover : Cover
+    ax : Axes, optional
     """
     import networkx as nx
 
@@ -133,7 +138,17 @@ def community_map(cover: Cover, *, ax: Axes | None = None) -> Axes:
 
 
 def spring_positions(graph: Any) -> dict[Any, np.ndarray]:
-    """A force-directed layout that is the same on every call. Compute it once to redraw faster."""
+    """A force-directed layout that is the same on every call. Compute it once to redraw faster.
+
+    Parameters
+    ----------
+    graph : GraphLike
+
+    Returns
+    -------
+    dict
+        From each vertex to its (x, y).
+    """
     import networkx as nx
 
     network = as_graph(graph).to_networkx()
@@ -154,12 +169,33 @@ def spring_positions(graph: Any) -> dict[Any, np.ndarray]:
 
 
 def grid_positions(side: int = 6) -> dict[int, tuple[int, int]]:
-    """Where the vertices of `grid_benchmark(side)` stand. Draw them with `bend=0.25, shade=False`."""
+    """Where the vertices of `grid_benchmark(side)` stand. Draw them with `bend=0.25, shade=False`.
+
+    Parameters
+    ----------
+    side : int, default 6
+
+    Returns
+    -------
+    dict
+        From each vertex to its (x, y).
+    """
     return {v: (v % side, -(v // side)) for v in range(side * side)}
 
 
 def group_positions(groups: pd.Series) -> dict[Any, np.ndarray]:
-    """Each group on a ring of its own, and the rings clockwise round a circle from three o'clock."""
+    """Each group on a ring of its own, and the rings clockwise round a circle from three o'clock.
+
+    Parameters
+    ----------
+    groups : Series
+        The group of each vertex.
+
+    Returns
+    -------
+    dict
+        From each vertex to its (x, y).
+    """
     members = groups.groupby(groups, dropna=False).groups
     radius = min(0.7 * np.sin(np.pi / max(len(members), 2)), 0.6)
     positions: dict[Any, np.ndarray] = {}
@@ -171,7 +207,13 @@ def group_positions(groups: pd.Series) -> dict[Any, np.ndarray]:
 
 
 def community_sizes(cover: Cover, *, ax: Axes | None = None) -> Axes:
-    """Bars for the 25 largest communities: the vertices that each has to itself, and those that it shares."""
+    """Bars for the 25 largest communities: the vertices that each has to itself, and those that it shares.
+
+    Parameters
+    ----------
+    cover : Cover
+    ax : Axes, optional
+    """
     ax = ax or plt.subplots()[1]
     table = cover.summary(MOST_BARS)
     own = table["vertices"] - table["shared"]
@@ -184,7 +226,13 @@ def community_sizes(cover: Cover, *, ax: Axes | None = None) -> Axes:
 
 
 def resolution_scan(scan: ResolutionScan, *, ax: Axes | None = None) -> Axes:
-    """The number of communities against the resolution, with plateaus shaded and the chosen value marked."""
+    """The number of communities against the resolution, with plateaus shaded and the chosen value marked.
+
+    Parameters
+    ----------
+    scan : ResolutionScan
+    ax : Axes, optional
+    """
     ax = ax or plt.subplots()[1]
     plateaus = scan.plateaus
     for _, plateau in plateaus[(plateaus["steps"] > 1) & ~plateaus["trivial"]].iterrows():

@@ -9,13 +9,22 @@ import pandas as pd
 from matplotlib.figure import Figure
 
 from cliquekit.core.text import plot_text
-from cliquekit.plot.style import GREY, PALETTE, WIDTH, colours
+from cliquekit.plot.style import GREY, PALETTE, WIDTH, colours, legible, write_labels
 from cliquekit.runtime.checks import whole_number
+
+MOST_NAMED = 60
 
 
 def collection_map(points: pd.DataFrame, labels: Iterable[Any] | None = None) -> Figure:
-    """Draw a `graph_map`, coloured by the graphs' labels. Past 14 classes, the smallest are grey."""
-    names = pd.Series([""] * len(points) if labels is None else list(labels), dtype=object).map(plot_text)
+    """Draw a `graph_map`, coloured by the graphs' labels. Past 14 classes, the smallest are grey.
+
+    Parameters
+    ----------
+    points : DataFrame
+        Up to 60 graphs are named, if their names are text.
+    labels : sequence, optional
+    """
+    names = pd.Series([""] * len(points) if labels is None else list(labels), dtype=object).map(str)
     if len(names) != len(points):
         raise ValueError(f"labels has {len(names):,} entries, but the map has {len(points):,} points.")
     shown = sorted(names.value_counts().index[: len(PALETTE)])
@@ -34,15 +43,23 @@ def collection_map(points: pd.DataFrame, labels: Iterable[Any] | None = None) ->
     if labels is not None:
         entries = colour_of | ({"others": GREY} if names.nunique() > len(shown) else {})
         handles = [plt.Line2D([], [], marker="o", linestyle="", color=colour) for colour in entries.values()]
-        figure.legend(handles, list(entries), title="class", loc="outside right upper")
+        figure.legend(handles, legible(list(entries)), title="class", loc="outside right upper")
     shares = [f" ({share:.0%} of the variance)" for share in points.attrs.get("variance", ())] or ["", ""]
     axes.set(xlabel=f"first component{shares[0]}", ylabel=f"second component{shares[1]}")
     axes.set_aspect("equal", "datalim")
+    if len(points) <= MOST_NAMED and points.index.inferred_type == "string":
+        write_labels(axes, legible(points.index.tolist()), points[["x", "y"]].to_numpy(), 6)
     return figure
 
 
 def feature_importance(importance: pd.Series | pd.DataFrame, count: int = 12) -> Figure:
-    """Bars for the `count` largest values of `Evaluation.importance`, or a panel per column of several."""
+    """Bars for the `count` largest values of `Evaluation.importance`, or a panel per column of several.
+
+    Parameters
+    ----------
+    importance : Series or DataFrame
+    count : int, default 12
+    """
     count, table = whole_number("count", count, at_least=1), pd.DataFrame(importance)
     figure, panels = _panels(table.shape[1], 2, 0.7 + 0.17 * min(count, len(table)))
     for axes, (name, column) in zip(panels, table.items(), strict=True):
@@ -53,9 +70,12 @@ def feature_importance(importance: pd.Series | pd.DataFrame, count: int = 12) ->
 
 
 def score_differences(cells: pd.DataFrame) -> Figure:
-    """Our accuracy minus a paper's, a panel per dataset and machine, over a band of the paper's deviation.
+    """Our accuracy minus a paper's, a panel per dataset and machine, over the band of agreement.
 
-    `cells` has the columns dataset, machine, features, difference, paper_sd and within.
+    Parameters
+    ----------
+    cells : DataFrame
+        With the columns dataset, machine, features, difference, within, and tolerance or paper_sd.
     """
     groups = cells.groupby(["dataset", "machine"], sort=False)
     band = "tolerance" if "tolerance" in cells else "paper_sd"
@@ -79,7 +99,10 @@ def score_differences(cells: pd.DataFrame) -> Figure:
 def method_scores(scores: pd.DataFrame) -> Figure:
     """Each method's accuracy and deviation, a panel per dataset, beside the majority class's.
 
-    `scores` has the columns dataset, method, accuracy, sd and majority.
+    Parameters
+    ----------
+    scores : DataFrame
+        With the columns dataset, method, accuracy, sd and majority.
     """
     groups = scores.groupby("dataset", sort=False)
     methods = scores["method"].unique().tolist()

@@ -25,6 +25,16 @@ PALETTE = (
 def colours(count: int) -> list[str]:
     """`count` colours for categories. They repeat once the palette runs out.
 
+    Parameters
+    ----------
+    count : int
+
+    Returns
+    -------
+    list of str
+
+    Examples
+    --------
     >>> colours(2)
     ['#0072b2', '#e69f00']
     """

@@ -66,4 +66,5 @@ def first_bits(count: int) -> Word:
 
 @inlined
 def without_lowest(word: Word) -> Word:
+    """The word with its lowest set bit cleared."""
     return word & (word - ONE)

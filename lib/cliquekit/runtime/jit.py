@@ -38,6 +38,11 @@ def lean_kernel(function: Function) -> Function:
     return _compile(function, _nrt=False)
 
 
+def summing_kernel(function: Function) -> Function:
+    """A lean kernel that may add up floats in any order, and so several at once."""
+    return _compile(function, _nrt=False, fastmath={"reassoc"})
+
+
 def inner_kernel(function: Function) -> Function:
     """A lean kernel that only kernels call."""
     return _compile(function, _nrt=False, **_INNER)

@@ -24,6 +24,7 @@ Result = TypeVar("Result")
 NEXT, STOP = 0, 16  # Places in a control array, a cache line apart: one is written often, one read often.
 SECONDS_BEFORE_PROGRESS = 2
 HANDS_PER_THREAD = 3
+FEWEST_HANDS = 64  # Workers may still be joining a cluster, and each needs tasks to take.
 ITEMS_WORTH_A_THREAD = 32
 
 
@@ -96,7 +97,8 @@ def share_work(
     control = new_control()
     if portable and (client := active_client()):
         # No counter is shared between machines, so deal the items out in turn, several hands per thread.
-        hands = max(1, min(len(items), HANDS_PER_THREAD * sum(client.nthreads().values())))
+        hands = max(FEWEST_HANDS, HANDS_PER_THREAD * sum(client.nthreads().values()))
+        hands = max(1, min(len(items), hands))
         dealt = [(items[hand::hands].copy(), new_control()) for hand in range(hands)]
         return progress_bar(hands, label, items=run_on(client, task, dealt, shared))
     if brief and (workers == 1 or len(items) < ITEMS_WORTH_A_THREAD):
@@ -139,6 +141,7 @@ def raise_if_abandoned() -> None:
 
 @lean_kernel
 def _next_item(control: np.ndarray) -> int:
+    """`claim` one item, for a caller in Python."""
     return claim(control, 1)
 
 

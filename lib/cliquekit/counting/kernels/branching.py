@@ -177,6 +177,7 @@ def _search(
 
 @inlined
 def _emit(held: np.ndarray, size: int, output: Output) -> bool:
+    """Append the held clique to the output, if there is room."""
     cliques, filled = output.state[CLIQUES], output.state[MEMBERS]
     if filled + size > len(output.members):
         return False
@@ -201,6 +202,7 @@ def _branch_by_pivot(words: int, depth: int, left: int, stack: Stack) -> None:
 
 @inlined
 def _try_pivot(words: int, depth: int, neighbours: np.ndarray, most: int, stack: Stack) -> int:
+    """If this vertex has more neighbours among the candidates than `most`, branch on its non-neighbours."""
     degree = 0
     for word in range(words):
         degree += popcount(stack.candidates[depth, word] & neighbours[word])

@@ -280,11 +280,13 @@ def share_out(circuit: Circuit, tile: np.ndarray, count: int) -> None:
 
 @inlined
 def share(circuit: Circuit, vertex: int) -> Span:
+    """The polynomial of the cliques that hold a vertex, once `share_out` has run."""
     return SHARES + vertex * SLOT, circuit.share_lengths[vertex]
 
 
 @inlined
 def _credit(circuit: Circuit, vertex: int, factor: int, cliques: Span, shift: int, cap: int) -> None:
+    """Add `factor` x^shift times a polynomial to a vertex's share, up to the power `cap`."""
     so_far = share(circuit, vertex)
     circuit.share_lengths[vertex] = _sum(circuit.pool, so_far[0], so_far, factor, cliques, shift, cap)[1]
 
@@ -299,16 +301,19 @@ def _credit_product(circuit: Circuit, vertex: int, weight: Span, beside: Span, c
 
 @inlined
 def _value(node: Any) -> Span:
+    """Where a node's polynomial lies in the pool."""
     return signed(node.start), signed(node.length)
 
 
 @inlined
 def binomials(n: int) -> Span:
+    """Where (1 + x)^n lies in the pool."""
     return BINOMIALS + n * SLOT, n + 1
 
 
 @inlined
 def _whole_blocks(length: int) -> int:
+    """A length, rounded up to what the vector instructions take at once."""
     return (length + BLOCK - 1) & -BLOCK
 
 

@@ -26,6 +26,7 @@ def _multiply_add(context: Any, a: Any, b: Any, c: Any, d: Any) -> Any:
 
 @inlined
 def add_word(total: np.ndarray, power: int, limb: int, word: Word) -> None:
+    """Add a word at one limb of one coefficient, and carry."""
     while limb < total.shape[1]:
         result = total[np.uint64(power), np.uint64(limb)] + word
         total[np.uint64(power), np.uint64(limb)] = result
@@ -61,6 +62,7 @@ def _bits(terms: np.ndarray) -> int:
 
 @allocating_inner_kernel
 def zeros(length: int, limbs: int) -> np.ndarray:
+    """The polynomial 0, with room for `length` coefficients."""
     return np.zeros((length, limbs), np.uint64)
 
 
@@ -78,6 +80,7 @@ def product(a: np.ndarray, b: np.ndarray, limit: int) -> np.ndarray:
 
 @allocating_inner_kernel
 def plus(a: np.ndarray, b: np.ndarray) -> np.ndarray:
+    """The sum of two polynomials, with as many limbs as it needs."""
     total = zeros(max(len(a), len(b)), max(_bits(a), _bits(b)) // 64 + 1)
     for terms in (a, b):
         add_scaled(total, 0, 0, np.uint64(1), terms)

@@ -52,6 +52,10 @@ def _peel(
     start: np.ndarray,
     later: np.ndarray,
 ) -> None:
+    """Remove a vertex of least degree until none is left (Matula and Beck, 1983), graph by graph.
+
+    Fills `order` with the vertices as they go, and `start` and `later` with the neighbours that remain.
+    """
     # The inner loops always write and only sometimes advance: a branch there would be unpredictable.
     degree = np.empty(len(indptr) - 1, np.int32)  # among the vertices not yet peeled; negative once peeled
     waiting = np.empty(len(indptr) - 1, np.uint32)

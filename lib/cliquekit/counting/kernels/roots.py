@@ -95,6 +95,7 @@ def affordable_workers(bounds: np.ndarray, limbs: int, n_jobs: int | None) -> in
 
 @lean_kernel
 def _cut_batches(start: np.ndarray, offsets: np.ndarray, batches: np.ndarray, reach: np.ndarray) -> int:
+    """Divide the roots into batches of about equal work, and return the number of batches."""
     count = 0
     for graph in range(len(offsets) - 1):
         first, end = offsets[graph], offsets[graph + 1]
@@ -160,6 +161,7 @@ def _count_roots(
 
 @inlined
 def _induce_tail(search: Search, graph: Oriented, first: int, end: int) -> int:
+    """Load the last vertices of a graph as one subproblem, and return their number."""
     for rank in range(first, end):
         search.subgraph.members[rank - first] = rank
     induce(search.subgraph, end - first, graph, None, 0)

@@ -62,6 +62,7 @@ def searching(n_vertices: int, capacity: int, table: Table, control: np.ndarray)
 
 @inlined
 def choose_all(search: Search, size: int) -> None:
+    """Make every vertex of the subgraph a candidate."""
     for word in range(max(1, word_count(size))):
         search.candidates[word] = first_bits(size - 64 * word)
 
@@ -150,6 +151,7 @@ def count_tile(
 
 @inlined
 def _add_span(search: Search, row: int, span: Span, shift: int) -> None:
+    """Add a polynomial of the circuit, times x^shift, to a row of the table."""
     first = search.table.bounds[row] + shift
     for power in range(min(span[1], search.table.bounds[row + 1] - first)):
         add_word(search.table.cells, first + power, 0, search.circuit.pool[np.uint64(span[0] + power)])

@@ -30,6 +30,7 @@ _OF_SIZE = np.array([sum(1 << s for s in _SUBSETS if s.bit_count() == k) for k i
 
 @inlined
 def truth_table(tile: np.ndarray, members: Word) -> TruthTable:
+    """A bit for each subset of up to eight `members`, set if that subset is a clique."""
     vertices, cliques = lowest_bits(members), ONE
     for i in range(6):
         cliques |= _extended(tile, vertices, members, cliques) << np.uint64(1 << i)

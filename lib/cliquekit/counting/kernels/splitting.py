@@ -4,6 +4,8 @@ What `search` cannot reduce to single circuits is split here by the circuit's ow
 identities, depth first and in long arithmetic, until the pieces are small enough.
 """
 
+from typing import NamedTuple
+
 import numpy as np
 
 from cliquekit.counting.kernels.circuit import Circuit, Span, build, evaluate, share, share_out
@@ -14,6 +16,18 @@ from cliquekit.counting.kernels.table import row_cells
 from cliquekit.runtime.bits import EMPTY, ONE, bit, first_bits, lowest_bit, popcount, without_lowest
 from cliquekit.runtime.jit import allocating_inner_kernel, inlined, inner_kernel
 from cliquekit.runtime.workers import interrupted
+
+
+class Waiting(NamedTuple):
+    """A step of `_count_wide` that waits for the polynomial of a smaller set."""
+
+    rest: np.ndarray  # the candidates without `part`
+    limit: int  # the highest power that matters
+    weight: np.ndarray
+    found: np.ndarray
+    part: np.ndarray  # the vertices set aside
+    factor: np.ndarray  # their polynomial, which multiplies the awaited one
+    branching: bool  # whether `part` is a vertex to branch on, so that f(rest) is still to be added
 
 
 @inlined
@@ -37,30 +51,38 @@ def count_subproblem(
 
 @allocating_inner_kernel
 def _count_wide(search: Search, size: int, held: int, k_max: int, wholes: int, by_member: bool) -> None:
+    """Count a subproblem by this recursion, which numba cannot cache, so a stack of `Waiting` unrolls it:
+
+        f(S) = a circuit's value                   if S is small enough
+        f(S) = f(part) f(S - part)                 if a small part is adjacent to all the rest
+        f(S) = x f(S & N(v)) + f(S - v)            otherwise, for a vertex v of least degree
+
+    No polynomial is empty, so one with no terms stands for "too large to solve at once".
+    """
     words = word_count(size)
     candidates = _listed(search.candidates, words)
     limit = k_max - held
     weight = _monomial(held)  # what multiplies f(candidates) in the final count
     found = zeros(1, 1)  # the terms of f(candidates) from the branches taken so far
-    stack = [(candidates, limit, weight, found, candidates, found, False) for _ in range(0)]
+    stack = [Waiting(candidates, limit, weight, found, candidates, found, limit < 0) for _ in range(0)]
     while not interrupted(search.control):
         value = _solve_small(search, candidates, limit, weight, k_max, by_member)
-        if len(value) == 0:
+        if _too_large(value):
             inside = _as_bits(candidates, words)
             degrees = _degrees(search.subgraph, candidates, inside)
             if limit <= 2 or degrees.max() <= 1:
                 value = _solve_flat(search, candidates, degrees, weight, k_max, by_member)
-        if len(value) == 0:
+        if _too_large(value):
             # Set a part aside, and go down into the set whose polynomial multiplies the part's.
             may_factor = degrees.min() + degrees.max() >= len(candidates)
             part = _small_factor(search.subgraph, inside) if may_factor else candidates[:0]
             factor = _solve_small(search, part, limit, weight, k_max, False) if len(part) else zeros(0, 1)
-            branching = len(factor) == 0
+            branching = _too_large(factor)
             if branching:
                 part, factor = candidates[degrees.argmin() :][:1], _monomial(1)
             for member in part:
                 inside[member >> 6] ^= bit(member)
-            stack.append((_listed(inside, words), limit, weight, found, part, factor, branching))
+            stack.append(Waiting(_listed(inside, words), limit, weight, found, part, factor, branching))
             for word in range(words):
                 inside[word] &= search.subgraph.matrix[word, part[0]]
             candidates, limit, found = _listed(inside, words), limit - branching, zeros(1, 1)
@@ -82,6 +104,12 @@ def _count_wide(search: Search, size: int, held: int, k_max: int, wholes: int, b
             for i in range(wholes):
                 _add_terms(search, search.whole_rows[i], found, held)
             return
+
+
+@inlined
+def _too_large(value: np.ndarray) -> bool:
+    """Whether `_solve_small` gave up."""
+    return len(value) == 0
 
 
 @allocating_inner_kernel
@@ -165,6 +193,7 @@ def _small_factor(subgraph: Subgraph, inside: np.ndarray) -> np.ndarray:
 
 @allocating_inner_kernel
 def _degrees(subgraph: Subgraph, candidates: np.ndarray, inside: np.ndarray) -> np.ndarray:
+    """The number of neighbours that each candidate has among the others."""
     degrees = np.zeros(len(candidates), np.int64)
     for word in range(len(inside)):
         for i in range(len(candidates)):
@@ -174,6 +203,7 @@ def _degrees(subgraph: Subgraph, candidates: np.ndarray, inside: np.ndarray) -> 
 
 @allocating_inner_kernel
 def _listed(bits: np.ndarray, words: int) -> np.ndarray:
+    """The members of a set of bits."""
     members, size = np.empty(64 * words, np.int64), 0
     for word in range(words):
         rest = bits[word]
@@ -186,6 +216,7 @@ def _listed(bits: np.ndarray, words: int) -> np.ndarray:
 
 @allocating_inner_kernel
 def _as_bits(members: np.ndarray, words: int) -> np.ndarray:
+    """Some vertices as a set of bits."""
     bits = zeros(1, words)[0]
     for member in members:
         bits[member >> 6] |= bit(member)
@@ -194,6 +225,7 @@ def _as_bits(members: np.ndarray, words: int) -> np.ndarray:
 
 @allocating_inner_kernel
 def _monomial(power: int) -> np.ndarray:
+    """x^power."""
     terms = zeros(power + 1, 1)
     terms[power, 0] = 1
     return terms
@@ -201,6 +233,7 @@ def _monomial(power: int) -> np.ndarray:
 
 @allocating_inner_kernel
 def _copy(circuit: Circuit, span: Span) -> np.ndarray:
+    """A circuit's polynomial in long arithmetic."""
     terms = zeros(span[1], 1)
     for power in range(span[1]):
         terms[power, 0] = circuit.pool[span[0] + power]
@@ -209,5 +242,6 @@ def _copy(circuit: Circuit, span: Span) -> np.ndarray:
 
 @inner_kernel
 def _add_terms(search: Search, row: int, terms: np.ndarray, shift: int) -> None:
+    """Add a polynomial times x^shift to a row of the table, if there is one."""
     if row != NO_ROW:
         add_scaled(row_cells(search.table, row), shift, 0, ONE, terms)

@@ -31,6 +31,7 @@ def new_subgraph(n_vertices: int, capacity: int) -> Subgraph:
 
 @inlined
 def word_count(size: int) -> int:
+    """The number of words that hold `size` bits."""
     return (size + 63) >> 6
 
 

@@ -25,6 +25,7 @@ class Table(NamedTuple):
 
 @spliced  # A lean kernel may take a view, but not return one.
 def row_cells(table: Table, row: int) -> np.ndarray:
+    """The counts of one row, by order."""
     return table.cells[table.bounds[row] : table.bounds[row + 1]]
 
 
@@ -39,6 +40,7 @@ def merged(tables: Iterable[Table]) -> Table:
 
 @kernel
 def _add_cells(total: np.ndarray, cells: np.ndarray) -> None:
+    """Add one table to another of its shape."""
     add_scaled(total, 0, 0, ONE, cells)
 
 
@@ -52,6 +54,8 @@ def to_frame(
     """Row r at `places[r]`, and a column for each order from 1: int64, or Python ints for `wide_orders`."""
     import pandas as pd
 
+    from cliquekit.counting.exact_frame import ExactFrame
+
     totals = order_totals(table)
     k_max = k_max or max(1, len(totals) - 1)
     require_columns(len(places), k_max)
@@ -62,7 +66,7 @@ def to_frame(
     if wide:
         parts.insert(1, _python_ints(table, places, long_rows, wide))
     frames = [pd.DataFrame(part.T, dtype=part.dtype, copy=False) for part in parts if len(part)]
-    frame = pd.concat(frames, axis=1) if wide else frames[0]
+    frame = ExactFrame(pd.concat(frames, axis=1)) if wide else frames[0]
     frame.columns, frame.index = (
         pd.RangeIndex(1, k_max + 1, name="k"),
         frame.index if index is None else index,
@@ -99,6 +103,7 @@ def _python_ints(table: Table, places: np.ndarray, rows: np.ndarray, orders: ran
 
 @lean_kernel
 def _add_up(table: Table, totals: np.ndarray) -> None:
+    """Each order's total, in which a count of several limbs stands as at least 2^64."""
     for row in range(len(table.bounds) - 1):
         cells = row_cells(table, row)
         for k in range(1, len(cells)):
