@@ -1,5 +1,5 @@
 .DEFAULT_GOAL := help
-.PHONY: help tables figures all test run notebook reproduce lab bench lock clean
+.PHONY: help tables figures all test test-lowest run notebook reproduce lab bench lock clean
 .NOTPARALLEL:
 .PRECIOUS: .venv/has-%
 
@@ -22,7 +22,7 @@ RUN := "$(PYTHON)" -m cliquekit.compendium.runner
 NOTEBOOKS := $(filter-out 00_overview,$(basename $(notdir $(sort $(wildcard notebooks/*.ipynb)))))
 
 help: ## List the targets
-	@sed -n 's/^\([a-z]*\):.*## /\1|/p' Makefile | awk -F'|' '{printf "make %-10s %s\n", $$1, $$2}'
+	@sed -n 's/^\([a-z-]*\):.*## /\1|/p' Makefile | awk -F'|' '{printf "make %-12s %s\n", $$1, $$2}'
 
 # The overview comes last, since it gathers the others' verdicts.
 tables: $(call with,notebooks) ## Run the notebooks that yield the papers' tables
@@ -52,6 +52,11 @@ test: $(call with,dev) ## Check lint and types, and run the tests
 	"$(PYTHON)" -m ruff format --check .
 	"$(PYTHON)" -m mypy
 	"$(PYTHON)" -m pytest
+
+test-lowest: ## Run the tests on the oldest versions that pyproject.toml allows (needs uv)
+	uv venv --quiet --allow-existing --python 3.11 build/lowest
+	uv pip install --quiet --python build/lowest --resolution lowest-direct --editable ".[dev]"
+	NUMBA_CACHE_DIR="$$PWD/build/lowest/kernels" build/lowest/bin/python -m pytest $(TESTS)
 
 bench: $(call with,bench) ## Time cliquekit beside other libraries
 	$(if $(call with,bench),,"$(PYTHON)" -m pip install --quiet -c constraints.txt -e ".[bench]")

@@ -1,4 +1,4 @@
-"""From a graph to a cover, beside igraph's Louvain on the built clique graph and networkx's percolation."""
+"""From a graph to a cover: the default method, Evans's and percolation, each beside its peers."""
 
 from collections.abc import Iterator
 from functools import partial
@@ -15,7 +15,7 @@ ORDERS = {"ca-HepPh": 5, "ca-AstroPh": 5, "email-Enron": 4, "facebook_combined":
 LOAD = """
 import networkx as nx, cliquekit as ck
 graph = ck.datasets.load({name!r})
-ck.communities(nx.karate_club_graph())
+ck.communities(nx.karate_club_graph(), resolution=1), ck.communities(nx.karate_club_graph())
 """
 # The rival is given our listing and our sparse product, which are faster than igraph's and networkx's own.
 BUILD_AND_PARTITION = """
@@ -23,12 +23,36 @@ upper = triu(ck.clique_graph(graph, 3, "D", n_jobs=1).adjacency, format="coo")
 built = igraph.Graph(upper.shape[0], list(zip(upper.row.tolist(), upper.col.tolist())))
 quality = built.community_multilevel(weights=upper.data.tolist()).modularity
 """
+# Each peer's setup, which builds its own graph, and its call. Only ours and LFM find overlaps.
+PEERS = {
+    "Infomap": (
+        "import infomap; flow = infomap.Infomap('--two-level --silent'); flow.add_links(edge_list(graph))",
+        "flow.run()",
+    ),
+    "NetworKit LFM": (
+        "import networkit as nk; built = for_networkit(graph)",
+        "nk.community.LFM(built, nk.scd.LFMLocal(built)).run()",
+    ),
+    "igraph Leiden": (
+        "import igraph; built = igraph.Graph(len(graph), edge_list(graph))",
+        "built.community_leiden('modularity')",
+    ),
+}
 
 
 def measure() -> Iterator[dict[str, Any]]:
-    for name, _ in available(("ca-HepTh", "email-Enron", "facebook_combined", "web-NotreDame")):
+    for name, _ in available(("com-DBLP", "ego-Twitter")):
+        job, setup = "default communities", LOAD.format(name=name)
+        yield row(job, name, "cliquekit", 2, in_fresh_process("ck.communities(graph, n_jobs=2)", setup=setup))
+        for tool, (building, call) in PEERS.items() if name == "com-DBLP" else ():
+            building = f"{setup}from inputs import edge_list, for_networkit; {building}"
+            yield row(job, name, tool, 2, in_fresh_process(call, setup=building))
+
+    for name, _ in available(("ca-HepTh", "email-Enron", "facebook_combined")):
         job, setup = "communities, D(3)", LOAD.format(name=name)
-        ours = in_fresh_process("quality = ck.communities(graph, n_jobs=1).modularity", setup=setup)
+        ours = in_fresh_process(
+            "quality = ck.communities(graph, resolution=1, n_jobs=1).modularity", setup=setup
+        )
         yield row(job, name, "cliquekit", 1, ours)
         if name == "ca-HepTh":  # The other clique graphs have billions of edges.
             setup += "import igraph, random; from scipy.sparse import triu; random.seed(0)"
@@ -41,7 +65,7 @@ def measure() -> Iterator[dict[str, Any]]:
         yield row(job, name, "cliquekit", 1, in_child(partial(_percolate, graph, k), quality=len))
         if name.startswith("ca-"):  # On the others networkx lists maximal cliques until memory runs out.
             call = partial(_percolate_in_networkx, graph.to_networkx(), k)
-            yield row(job, name, "networkx", 1, in_child(call, quality=same_as_ours))
+            yield row(job, name, "networkx", 1, in_child(call, timeout=10, quality=same_as_ours))
 
 
 def _percolate(graph: ck.Graph, k: int) -> list[set[int]]:

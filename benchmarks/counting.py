@@ -5,45 +5,44 @@ from functools import partial
 from itertools import chain
 from typing import Any
 
+import networkx as nx
 import pivoterpy
 from inputs import STATIC, available, for_pivoterpy, generated, row
 from timing import in_child
 
 import cliquekit as ck
 
-# Each job: our function, pivoterpy's resolution, and the seconds after which pivoterpy is stopped.
-JOBS = {
-    "global counts": (ck.clique_counts, "global", 40),
-    "per-vertex counts": (ck.vertex_clique_counts, "vertex", 30),
-    "per-edge counts": (ck.edge_clique_counts, "edge", 5),
+JOBS = {  # our function, and pivoterpy's resolution
+    "global counts": (ck.clique_counts, "global"),
+    "per-vertex counts": (ck.vertex_clique_counts, "vertex"),
+    "per-edge counts": (ck.edge_clique_counts, "edge"),
 }
-LEAST_PATIENCE = 6  # pivoterpy always gets this many times our own time.
+PATIENCE_SECONDS = 4  # after which pivoterpy is stopped
 
 
 def measure() -> Iterator[dict[str, Any]]:
-    for function in ck.edge_clique_counts, ck.vertex_clique_counts, ck.clustering:
-        function([(0, 1)])
+    ck.edge_clique_counts(nx.complete_graph(70)), ck.vertex_clique_counts(nx.complete_graph(70))
     for name, graph in chain(available(STATIC), generated()):
-        theirs, hopeless = for_pivoterpy(graph), False
-        for threads in 2, 1:
-            mu = in_child(partial(ck.clustering, graph, n_jobs=threads))
-            yield row("mu_k", name, "cliquekit", threads, mu)
-            for job, (function, resolution, patience) in JOBS.items():
+        theirs = for_pivoterpy(graph)
+        for threads in 1, 2:
+            # Once pivoterpy has been stopped, its harder jobs are not run, and get no row. Nor are its local
+            # counts on two threads, to keep the benchmark short.
+            skipping = False
+            for job, (function, resolution) in JOBS.items():
                 is_global = resolution == "global"
-                ours = in_child(
-                    partial(function, graph, n_jobs=threads), quality=total if is_global else nothing
-                )
+                call = partial(function, graph, n_jobs=threads)
+                ours = in_child(call, budget=0.2, quality=total if is_global else nothing)
                 yield row(job, name, "cliquekit", threads, ours)
-                if hopeless:  # Its global count on two threads did not end, and every other job is harder.
-                    peer = {"seconds": 40, "stopped": True, "note": "not run: an easier job did not end"}
-                else:
-                    call = partial(pivoterpy.pivoter, theirs, resolution, procs=threads)
-                    timeout = max(patience, LEAST_PATIENCE * ours["seconds"])
-                    peer = in_child(call, timeout=timeout, quality=their_total if is_global else nothing)
-                    hopeless = is_global and "stopped" in peer
+                if skipping:
+                    continue
+                call = partial(pivoterpy.pivoter, theirs, resolution, procs=threads)
+                peer = in_child(
+                    call, timeout=PATIENCE_SECONDS, budget=0.2, quality=their_total if is_global else nothing
+                )
                 if "stopped" not in peer and peer["quality"] != ours["quality"]:
                     raise AssertionError(f"The counts of {name} differ from pivoterpy's.")
                 yield row(job, name, "pivoterpy", threads, peer)
+                skipping = "stopped" in peer or threads > 1
 
 
 def total(counts: dict[int, int]) -> str:

@@ -10,7 +10,7 @@ import cliquekit as ck
 
 
 def measure() -> Iterator[dict[str, Any]]:
-    for name in ("COLLAB", "REDDIT-BINARY", "deezer_ego_nets"):
+    for name in ("COLLAB", "deezer_ego_nets"):
         try:
             graphs, _ = ck.datasets.load(name)
         except ck.datasets.Unavailable:

@@ -6,6 +6,7 @@ from contextlib import suppress
 from typing import Any
 
 import igraph
+import networkit
 import networkx as nx
 import numpy as np
 import pivoterpy
@@ -14,7 +15,16 @@ from scipy.spatial import KDTree
 import cliquekit as ck
 
 STATIC = (
-    *("ca-AstroPh", "ca-CondMat", "ca-HepPh", "ca-HepTh", "ego-Twitter", "email-Enron", "facebook_combined"),
+    *(
+        "ca-AstroPh",
+        "ca-CondMat",
+        "ca-HepPh",
+        "ca-HepTh",
+        "com-DBLP",
+        "ego-Twitter",
+        "email-Enron",
+        "facebook_combined",
+    ),
     *("musae_facebook", "soc-Epinions1", "soc-Slashdot0902", "soc-redditHyperlinks-body.pairs"),
     *("web-NotreDame", "wiki-Vote"),
 )
@@ -47,6 +57,10 @@ def edge_list(graph: ck.Graph) -> list[tuple[int, int]]:
 
 def for_pivoterpy(graph: ck.Graph) -> pivoterpy.Graph:
     return pivoterpy.Graph(edge_list(graph), graph.n_vertices)
+
+
+def for_networkit(graph: ck.Graph) -> networkit.Graph:
+    return networkit.GraphFromCoo(tuple(end.astype(np.uint64) for end in graph.edge_numbers()), len(graph))
 
 
 def row(job: str, source: str, tool: str, threads: int, measured: dict[str, Any]) -> dict[str, Any]:

@@ -17,7 +17,7 @@ from cliquekit.core.collection import as_collection
 
 LINES = (10**6, 10**7)
 ARRAY_EDGES = 2 * 10**7
-PATIENCE_SECONDS = 45
+PATIENCE_SECONDS = 15
 # Imports and loading the kernels are paid once in a process, and are timed elsewhere.
 WARM_UP = "import cliquekit as ck; ck.read_graph({small!r})"
 
@@ -41,7 +41,7 @@ def measure() -> Iterator[dict[str, Any]]:
         for labels, nodetype in (("integer", "int"), ("string", "None")):
             write_edge_list(small, 1000, labels)
             setup = WARM_UP.format(small=str(small))
-            for lines in LINES:
+            for lines in LINES[::-1]:  # networkx gets the smaller file, which is written last.
                 write_edge_list(file, lines, labels)
                 source = f"{lines:,} lines, {labels} labels"
                 measured = in_fresh_process(f"graph = ck.read_graph({str(file)!r})", setup=setup)

@@ -22,6 +22,7 @@ FUNCTIONS: dict[str, Callable[..., Any]] = {
     "list_cliques": partial(ck.list_cliques, k=3),
     "clustering": ck.clustering,
     "vertex_clustering": ck.vertex_clustering,
+    "maximal_cliques": ck.maximal_cliques,
     "communities": ck.communities,
     "percolation": lambda graph, n_jobs: ck.percolation(graph, 4),
 }
@@ -47,7 +48,7 @@ def beside_pivoterpy(name: str, graph: ck.Graph, folder: str) -> Iterator[dict[s
         ("file to counts", "cliquekit", lambda: ck.clique_counts(ck.read_graph(file), n_jobs=1)),
         ("file to counts", "pivoterpy", partial(pivoterpy_from_file, file)),
     ):
-        yield row(job, name, tool, 1, in_child(call, timeout=6, budget=0.3))
+        yield row(job, name, tool, 1, in_child(call, timeout=4, budget=0.2))
 
 
 def every_function(name: str, edges: np.ndarray, folder: str) -> Iterator[dict[str, Any]]:

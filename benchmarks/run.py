@@ -14,7 +14,17 @@ from typing import Any
 import pandas as pd
 
 RESULTS = Path(__file__).parents[1] / "data/derived/benchmarks.csv"
-TOPICS = ("counting", "one_order", "routes", "many_counts", "scale", "reading", "communities", "features")
+TOPICS = (
+    "counting",
+    "maximal",
+    "one_order",
+    "routes",
+    "many_counts",
+    "scale",
+    "reading",
+    "communities",
+    "features",
+)
 COLUMNS = [
     "topic",
     "job",

@@ -74,7 +74,7 @@ def in_child(
         del result
         # A first run pays for the pages that a fork copies, which matters only if it is short.
         sender.send(
-            best_time(call, repeats=25, budget=budget) if measured["seconds"] < 3 else measured["seconds"]
+            best_time(call, repeats=25, budget=budget) if measured["seconds"] < 1 else measured["seconds"]
         )
 
     receiver, sender = multiprocessing.Pipe(duplex=False)

@@ -1,6 +1,7 @@
 import ast
 import json
 import os
+import signal
 from pathlib import Path
 
 import pandas as pd
@@ -8,6 +9,7 @@ import platformdirs
 import pytest
 
 os.environ.update(CLIQUEKIT_OFFLINE="1", MPLBACKEND="agg")
+signal.signal(signal.SIGINT, signal.default_int_handler)  # A shell turns it off for a job in the background.
 DATA = Path(os.environ.get("CLIQUEKIT_DATA") or Path(platformdirs.user_cache_dir("cliquekit"), "data"))
 
 

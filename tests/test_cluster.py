@@ -1,14 +1,21 @@
+import json
 import os
+import re
 import signal
+import subprocess
+import sys
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from pathlib import Path
 
 import joblib
 import networkx as nx
 import numpy as np
+import psutil
 import pytest
-from distributed import Client, LocalCluster, get_task_stream
+from distributed import Client, LocalCluster, Security, get_task_stream
 from sklearn.model_selection import cross_val_score
 from sklearn.pipeline import make_pipeline
 from sklearn.svm import LinearSVC
@@ -93,3 +100,73 @@ def test_a_count_survives_the_loss_of_a_worker(client):
             finished.set()
     assert killed.result()
     assert remote.equals(ck.vertex_clique_counts(graph))
+
+
+def test_the_documented_cluster_is_closed_to_strangers_and_uses_late_workers(tmp_path):
+    page = (Path(__file__).parents[1] / "docs" / "cluster.md").read_text("utf-8")
+    keys, start = re.findall(r"(?s)```bash\n(.*?)```", page)[:2]
+    (tmp_path / "secure.sh").write_text(keys)
+    # Every process refuses to contact another host.
+    (tmp_path / "sitecustomize.py").write_text("import loopback_only")
+    paths = {
+        "PYTHONPATH": f"{tmp_path}:{Path(__file__).parent}",
+        "PATH": f"{Path(sys.executable).parent}:{os.environ['PATH']}",
+    }
+    settings = {
+        "cwd": tmp_path,
+        "env": os.environ | paths,
+        "stderr": subprocess.DEVNULL,
+        "start_new_session": True,
+    }
+    source, scheduler, workers = start.replace(" &", "").splitlines()[:3]
+    count = (
+        "import joblib, networkx as nx, cliquekit as ck, distributed as d\n"
+        "graph = nx.gnp_random_graph(190, 0.66, seed=0)\n"
+        "with d.Client(scheduler_file='cluster.json') as client, joblib.parallel_config(backend='dask'):\n"
+        "    print(len(client.nthreads()), flush=True)\n"
+        "    counts = ck.clique_counts(graph)\n"
+        "    done = client.run(lambda dask_worker: dask_worker.state.executed_count)\n"
+        "print(counts[3] == sum(nx.triangles(graph).values()) // 3, len(done), min(done.values()) > 1)"
+    )
+    (tmp_path / "count.py").write_text(count)
+
+    def launch(command):
+        running.append(
+            subprocess.Popen(["bash", "-c", f"{source}\n{command}"], stdout=subprocess.PIPE, **settings)
+        )
+        return running[-1]
+
+    running = []
+    try:
+        launch(scheduler)
+        while not (tmp_path / "cluster.json").exists():
+            assert running[0].poll() is None
+            time.sleep(0.1)
+        caller = launch("python count.py")
+        assert caller.stdout.readline() == b"0\n"  # It has begun with no worker.
+        launch(workers)
+        assert caller.communicate(timeout=200)[0] == b"True 2 True\n"
+
+        address = json.loads((tmp_path / "cluster.json").read_text())["address"]
+        (other := tmp_path / "other").mkdir()
+        subprocess.run(["bash", "../secure.sh"], cwd=other, capture_output=True, check=True)
+        own_key = {
+            "tls_client_cert": str(other / "cluster.pem"),
+            "tls_client_key": str(other / "cluster.key"),
+        }
+        trusting = Security(tls_ca_file=str(tmp_path / "cluster.pem"), **own_key)
+        for stranger, security in ((address, trusting), (address.replace("tls", "tcp"), Security())):
+            with pytest.raises(OSError):
+                Client(stranger, security=security, timeout=1, set_as_default=False)
+        family = [
+            child
+            for each in running[::2]
+            for child in (psutil.Process(each.pid), *psutil.Process(each.pid).children(True))
+        ]
+        listening = {c.laddr.ip for each in family for c in each.net_connections() if c.status == "LISTEN"}
+        assert listening == {"127.0.0.1"}
+    finally:
+        for process in running:
+            with suppress(ProcessLookupError):
+                os.killpg(process.pid, signal.SIGKILL)
+            process.communicate()

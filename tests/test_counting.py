@@ -127,8 +127,9 @@ def test_complete_graphs(n):
 def test_columns_are_int64_while_their_total_fits():
     table = ck.vertex_clique_counts(nx.complete_graph(70))
     assert ck.clique_counts(nx.complete_graph(70))[35] == 112186277816662845432
-    assert [k for k, kind in table.dtypes.items() if kind != np.int64] == list(range(19, 53))
-    assert sum(k * comb(70, k) for k in table if not 19 <= k < 53) < 2**63 < 19 * comb(70, 19) * 2
+    totals = {k: k * comb(70, k) for k in table}
+    narrow = sum(totals.pop(k) for k in table.select_dtypes(np.int64))
+    assert narrow < 2**63 < narrow + min(totals.values())
     assert type(table.loc[0, 35]) is int
 
 

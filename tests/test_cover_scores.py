@@ -99,3 +99,8 @@ def test_a_cover_brings_its_uncovered_vertices():
 def test_a_misshapen_truth_is_refused(truth, message):
     with pytest.raises(ValueError, match=message):
         ck.cover_scores([{1, 2}], truth)
+
+
+def test_a_vertex_in_twenty_thousand_communities_needs_no_square_table():
+    star = [{0, i} for i in range(1, 20001)]
+    assert ck.cover_scores(star, [set(range(100))])["omega"] == pytest.approx(0.0079, abs=1e-4)

@@ -3,7 +3,8 @@ import shlex
 
 import pytest
 
-from cliquekit.compendium.parameters import ParameterError, split_settings, with_settings
+from cliquekit.compendium.parameters import ParameterError, changed_settings, split_settings, with_settings
+from cliquekit.compendium.runner import find_notebook, load
 
 CELL = """
 title = "été"; k = 3  # order
@@ -58,10 +59,6 @@ def test_a_value_is_read_as_the_kind_that_its_default_is(text, name, expected):
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        ("k=four", "k must be a number"),
-        ("k=4 resolution 2", "k must be a number"),
-        ("draw=maybe", "draw must be true or false"),
-        ("orders=3,x", "orders must be a number"),
         ("graph.csv", "Expected name=value"),
         ("gamma=2", "There are: title, k, resolution, limit, path, draw, names, orders."),
     ],
@@ -77,3 +74,18 @@ def test_any_quoted_text_arrives_unchanged():
         path = "".join(generator.choices("ak= '\"\\$`#;\n(é", k=generator.randrange(9)))
         found = values(f"path={shlex.quote(path)} k=4")
         assert (found["path"], found["k"]) == (path, 4)
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "message"),
+    [
+        ("06", "k=four", "k must be a whole number"),
+        ("06", "k=4 resolution 2", "k must be a whole number"),
+        ("14", "group_copies=maybe", "group_copies must be True or False"),
+        ("02", "orders=3,x", "orders must be a list of which each is a whole number"),
+    ],
+)
+def test_a_value_of_the_wrong_kind_names_its_parameter(name, text, message):
+    path = find_notebook(name)
+    with pytest.raises(ParameterError, match=message):
+        changed_settings(path.stem, load(path, split_settings(text))[1])

@@ -48,7 +48,7 @@ def test_grid_search_over_a_pipeline(hold):
 
 def test_names_and_pandas_output():
     profile = clone(ck.CliqueProfile(4, clustering=True).set_output(transform="pandas"))
-    table = profile.fit_transform(pd.Series(GRAPHS[:2], ["a", "b"]))
+    table = profile.fit_transform(pd.Series(GRAPHS[:2], ["a", "b"]).to_frame())
     assert table.columns.tolist() == ["profile_3", "profile_4", "clustering"]
     assert table.index.tolist() == ["a", "b"]
 

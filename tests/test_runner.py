@@ -24,7 +24,7 @@ from cliquekit.compendium.store import Store
 trouble = os.environ.get("TROUBLE")
 
 def square(n):
-    if trouble == "hang" and n == 3:
+    if os.environ.get("TROUBLE") == "hang" and n == 3:
         (ROOT / "hanging").write_text(str(os.getpid()))
         time.sleep(60)
     return n * n
@@ -188,4 +188,4 @@ def test_each_input_keeps_a_report_of_its_own_with_no_code(project):
         pages.append(project / output.split("wrote ")[1].split(" in ")[0])
     for page, folder in zip(pages, ("one", "two"), strict=True):
         assert f"<title>About {folder}</title>" in page.read_text()
-        assert not [word for word in ("import", "How to", "<script", "http") if word in page.read_text()]
+        assert not [word for word in ("open(path)", "How to", "<script", "http") if word in page.read_text()]

@@ -112,7 +112,7 @@ def test_a_change_deep_in_the_library_changes_the_key_and_a_remark_does_not(tmp_
 
 
 def test_cells_of_version_1_still_open(publish):
-    """This is what version 1 wrote for `Store("sums", 1).map(np.cumsum, [([1, 2],)])`, with a marked value."""
+    """Version 1 wrote this for `Store("sums", 1).map(np.cumsum, [([1, 2],)])`, with a marked value."""
     (store.ROOT / "data" / "derived").mkdir(parents=True)
     (store.ROOT / "data" / "derived" / "sums.json").write_text(
         '{\n"14139c2b58a2853be398070a": [1,3,"kept"]\n}\n'

@@ -6,6 +6,7 @@ import threading
 
 import networkx as nx
 import numpy as np
+import pandas as pd
 import pytest
 
 import cliquekit as ck
@@ -82,3 +83,49 @@ def test_kernels_run_where_no_folder_can_be_written(tmp_path):
     folders = dict.fromkeys(["HOME", "XDG_CACHE_HOME", "NUMBA_CACHE_DIR"], str(blocked))
     code = f"import sys; sys.path.append({str(tmp_path)!r}); import doubling; print(doubling.double(21))"
     assert run_python(code, **folders).stdout == "42\n"
+
+
+def test_an_interrupt_ends_the_distances():
+    table = pd.DataFrame(np.random.default_rng(0).random((6000, 3000)))
+    ck.graph_distances(table[:2])
+    interrupted_after(0.5, lambda: ck.graph_distances(table))
+
+
+def test_a_damaged_cache_costs_only_a_compilation(tmp_path):
+    (tmp_path / "doubling.py").write_text(
+        "from cliquekit.runtime.jit import kernel\n@kernel\ndef double(x):\n    return 2 * x\n"
+    )
+    code = f"import sys; sys.path.append({str(tmp_path)!r}); import doubling; print(doubling.double(21))"
+    run_python(code, NUMBA_CACHE_DIR=str(tmp_path))
+    for kind in ("*.nbc", "*.nbi"):
+        (file,) = tmp_path.rglob(kind)
+        file.write_bytes(file.read_bytes()[:40])
+        assert run_python(code, NUMBA_CACHE_DIR=str(tmp_path)).stdout == "42\n"
+
+
+MEMORY_TRIAL = """
+import os, pathlib, re, numpy as np, pytest, cliquekit as ck
+def kilobytes(field):
+    return int(re.search(field + r":\\s*(\\d+)", pathlib.Path("/proc/self/status").read_text())[1])
+small, graph = (ck.as_graph(np.transpose(np.triu_indices(n, 1))) for n in {sizes})
+call = lambda graph: ck.{call}
+call(small)
+pathlib.Path("/proc/self/clear_refs").write_text("5")
+before = kilobytes("VmRSS")
+call(graph)
+os.environ["CLIQUEKIT_MEMORY_GB"] = str((kilobytes("VmHWM") - before) * 1024 / 1e9)
+pytest.raises(ck.TooLargeError, call, graph)
+"""
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="It reads the peak from /proc.")
+@pytest.mark.parametrize(
+    ("call", "sizes"),
+    [
+        ("communities(graph, resolution=1)", (60, 150)),
+        ("list_cliques(graph, 3)", (9, 200)),
+        ("edge_clique_counts(graph, n_jobs=1)", (70, 200)),
+    ],
+)
+def test_a_limit_at_the_measured_peak_is_refused(call, sizes):
+    assert run_python(MEMORY_TRIAL.format(call=call, sizes=sizes)).returncode == 0

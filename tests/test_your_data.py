@@ -114,7 +114,7 @@ def test_the_explorer_follows_its_controls_and_takes_a_file(run, tmp_path):
         file = {"name": name, "type": "", "size": 0, "last_modified": 0, "content": memoryview(content)}
         page["upload"].set_state({"value": [file]})
 
-    upload("bad.csv", b"")
+    upload("bad.csv", b"who,what,where\na,b,c\nd,e,f\n1\n")
     assert "bad.csv" in page["message"].value
     upload("good.csv", b"x,y\ny,z\nx,z\n")
     page["export"].click()

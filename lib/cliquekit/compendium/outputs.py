@@ -124,8 +124,8 @@ def save_csv(frame: pd.DataFrame, name: str) -> None:
 def saved_files() -> str:
     """A Markdown list of the tables and figures that this run has written, with links."""
     folder = output_path("figures")
-    # The runner moves the files, so that they end up beside its copy of the notebook.
-    base = "figures" if "CLIQUEKIT_OUTPUT" in os.environ else os.path.relpath(folder)
+    # The runner moves the files, and says where they will be, as seen from the notebook.
+    base = os.environ.get("CLIQUEKIT_FIGURES") or os.path.relpath(folder)
     return ", ".join(f"[`{file.name}`]({quote(f'{base}/{file.name}')})" for file in sorted(folder.glob("*")))
 
 

@@ -1,6 +1,7 @@
 """An executed notebook as something to commit or to send, with no trace of the machine or the hour."""
 
 import html
+import itertools
 import re
 from pathlib import Path
 
@@ -19,8 +20,13 @@ def tidy(notebook: NotebookNode, renamed: dict[Path, Path]) -> list[str]:
     prefixes |= {f"{ROOT}/": "", f"{Path.home()}/": "~/"}
     local_path = re.compile(rf"(?<![\w/.])({'|'.join(map(re.escape, prefixes))})")
 
+    styled_tables = itertools.count()
+
     def scrub(text: str) -> str:
-        return local_path.sub(lambda found: prefixes[found[0]], text)
+        text = re.sub(r" at 0x[0-9a-f]+>", ">", local_path.sub(lambda found: prefixes[found[0]], text))
+        for random_id in re.findall(r'<table id="(T_[0-9a-f]{5})"', text):  # of a styled DataFrame
+            text = text.replace(random_id, f"T_{next(styled_tables)}")
+        return text
 
     notices: dict[str, None] = {}
     for cell in notebook.cells:

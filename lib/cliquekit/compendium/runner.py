@@ -51,7 +51,8 @@ def load(path: Path, settings: dict[str, str]) -> tuple[NotebookNode, dict[str, 
     notebook.cells = [cell for cell in notebook.cells if added.isdisjoint(cell.metadata.get("tags", ()))]
     tagged = (cell for cell in notebook.cells if "parameters" in cell.metadata.get("tags", ()))
     cell = next(tagged, nbformat.v4.new_code_cell())
-    cell.source, values = with_settings(cell.source, settings), {}
+    cell.source = with_settings(cell.source, settings)
+    values: dict[str, Any] = {}
     exec(cell.source, values)
     return notebook, values
 
@@ -70,6 +71,7 @@ def run(path: Path, settings: dict[str, str], publishing: bool) -> Path:
     with tempfile.TemporaryDirectory(prefix=".running-", dir=ROOT / "build") as name:
         stage = Path(name)
         os.environ["CLIQUEKIT_OUTPUT"] = name
+        os.environ["CLIQUEKIT_FIGURES"] = "../figures" if publishing else "figures"
         os.environ["JUPYTER_PATH"] = str(Path(sys.prefix, "share", "jupyter"))  # this environment's kernel
         os.environ["PYTHONHASHSEED"] = "0"  # The order of a set of names can reach a drawing.
         if publishing and not sys.stderr.isatty():

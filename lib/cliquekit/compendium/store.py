@@ -168,4 +168,9 @@ def computed_or_stored(
         say(f"{markdown_text(reason)} Until then, the stored `{file}` is used.", notice=True)
         text = (ROOT / file).read_text(encoding="utf-8")
     write_text(output_path(file), text)
-    return pd.read_csv(io.StringIO(text), keep_default_na=False, na_values=[""])
+    table = pd.read_csv(io.StringIO(text), keep_default_na=False, na_values=[""])
+    # Counts past 64 bits can come back as text.
+    long = [
+        name for name in table if table[name].dtype == object and table[name].map(str).str.isdigit().all()
+    ]
+    return table.assign(**{name: table[name].map(int) for name in long})

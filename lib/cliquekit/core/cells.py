@@ -58,8 +58,8 @@ def as_numbers(column: pd.Series) -> np.ndarray:
     if not holds(text, re.compile(r"-?[1-9]\d?\d?(\.\d{3})*$")):  # Those points might mark thousands.
         for kind in ("int64", "float64"):
             with suppress(pa.ArrowInvalid):
-                text.iloc[:200].astype(f"{kind}[pyarrow]")  # To fail on the whole column would be slow.
-                return text.astype(f"{kind}[pyarrow]").to_numpy(kind)
+                pa.array(text.iloc[:200]).cast(kind)  # To fail on the whole column would be slow.
+                return np.array(pa.array(text).cast(kind))
     text = text.str.lower().str.replace("[' \xa0\u202f]", "", regex=True)
     text, fits = text.mask(text.isin(MISSING), "nan"), {}
     for point, group in (".,", ",."):

@@ -73,7 +73,7 @@ def vertex_clustering(
     k_max, graph = checked_order(k_max, at_least=2), as_graph(graph)
     table, vertices = vertex_table(graph, k_max, n_jobs)
     k_max = _highest_order(table, k_max)
-    require_columns(len(vertices), k_max)
+    require_columns(len(vertices), k_max, table.cells.nbytes)
     columns = np.zeros((k_max - 1, len(vertices)))
     _closed_shares(table, vertices, graph.degrees, columns)
     return pd.DataFrame(columns.T, graph.index, pd.RangeIndex(2, k_max + 1, name="k"), copy=False)

@@ -16,7 +16,7 @@ from cliquekit.runtime.arrays import by_group
 from cliquekit.runtime.checks import require_memory, whole_number
 from cliquekit.runtime.workers import share_work
 
-BYTES_PER_MEMBER, BYTES_PER_CLIQUE = 12, 24
+BYTES_PER_MEMBER, BYTES_PER_CLIQUE = 12, 32
 ADVICE = "Ask for fewer with at_least= or containing=, or use largest_cliques or clique_counts."
 
 
@@ -180,11 +180,12 @@ def _parts(graph: Graph, wanted: int, least: int, n_jobs: int | None) -> tuple[n
     def work(roots: np.ndarray, control: np.ndarray) -> list[tuple[np.ndarray, np.ndarray]]:
         subgraph = new_subgraph(len(graph), widest)
         words, held, active = len(subgraph.matrix), np.zeros(widest + 2, np.int32), np.zeros(widest + 3, int)
-        sets = np.zeros((3, widest + 3, words), np.uint64)
-        stack = branching.Stack(subgraph, held, *sets, np.zeros((busiest + 1, words), np.uint64), active)
+        candidates, branches, dropped = np.zeros((3, widest + 3, words), np.uint64)
+        earlier = np.zeros((busiest + 1, words), np.uint64)
+        stack = branching.Stack(subgraph, held, candidates, branches, dropped, earlier, active)
         state, room, parts = np.zeros(4, int), 2 * graph.n_edges + len(graph) + 64, []
         while True:
-            output = branching.Output(*np.empty((2, room), np.int32), state)
+            output = branching.Output(np.empty(room, np.int32), np.empty(room, np.int32), state)
             done = branching.list_from(roots, control, oriented, before, wanted, bound, stack, output)
             parts.append(
                 (output.members[: state[branching.MEMBERS]], output.sizes[: state[branching.CLIQUES]])

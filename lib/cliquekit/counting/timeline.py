@@ -56,7 +56,7 @@ def series_steps(
     timeline = make_timeline(events, steps, by, window)
     first, end = timeline.spans.T
     edges = timeline.sizes.copy()
-    for step in np.flatnonzero(first):
+    for step in np.flatnonzero(first).tolist():
         edges[step] = len(pd.unique(edge_keys(*timeline.pairs(step).T)))
     columns = {"time": timeline.times.array[end - 1], "events": end - first, "edges": edges}
     return pd.DataFrame(columns, timeline.index)

@@ -74,9 +74,8 @@ def path(name: str) -> Path:
     dataset, chosen = DATASETS[one_of("name", name, tuple(DATASETS))], os.environ.get("CLIQUEKIT_DATA")
     cache = Path(platformdirs.user_cache_dir("cliquekit"), "data")
     walk = os.walk(Path(chosen).expanduser(), followlinks=True) if chosen else ()
-    places = (
-        Path(folder, file) for folder in [*sorted(each[0] for each in walk), cache] for file in dataset.files
-    )
+    folders = [*sorted(Path(each[0]) for each in walk), cache]
+    places = (folder / file for folder in folders for file in dataset.files)
     if found := next(filter(Path.is_file, places), None):
         return found
     by_hand = f"put it, as {dataset.files[0]}, in a folder that CLIQUEKIT_DATA names"

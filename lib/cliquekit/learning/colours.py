@@ -20,9 +20,8 @@ from cliquekit.counting.counts import vertex_counts
 from cliquekit.runtime.checks import whole_number
 from cliquekit.runtime.workers import progress_bar
 
-DEGREE_BINS = np.unique([*range(17), *np.ceil(2 ** np.arange(4, 20.1, 0.25))]).astype(
-    int
-)  # where each starts
+# The degree at which each bin starts.
+DEGREE_BINS = np.unique([*range(17), *np.ceil(2 ** np.arange(4, 20.1, 0.25))]).astype(int)
 WL_COLUMNS = 1 << 22  # so many that two colours seldom share one, and so few that a linear model can fit
 
 
@@ -102,7 +101,9 @@ def isomorphism_classes(graphs: Iterable[Any]) -> np.ndarray:
     graphs = as_collection(graphs)
     colours = np.split(next(islice(_rounds(graphs.union), 4, None)), graphs.offsets[1:-1])
     originals = np.arange(len(graphs))  # the first graph that each is known to be a copy of
-    for alike in progress_bar(0, "copies", items=_equal({at: np.sort(colours[at]) for at in originals})):
+    for alike in progress_bar(
+        0, "copies", items=_equal({at: np.sort(colours[at]) for at in range(len(graphs))})
+    ):
         for same in _equal({at: _edges_by_colour(graphs[at], colours[at]) for at in alike}):
             originals[same] = same[0]
         if len(left := np.unique(originals[alike])) > 1:

@@ -21,7 +21,7 @@ from cliquekit.runtime.jit import summing_kernel
 from cliquekit.runtime.workers import map_tasks, run_each
 
 ROWS_PER_BATCH = 64
-CLIQUES_PER_EDGE = 1000  # A random graph with more cliques of some order is slow to count two orders higher.
+CLIQUES_PER_EDGE = 100  # A random graph with more cliques of some order is slow to count two orders higher.
 
 
 def graph_distances(graphs: Any, *, n_jobs: int | None = None) -> pd.DataFrame:

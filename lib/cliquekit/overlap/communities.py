@@ -160,7 +160,8 @@ def _beats_rewired(found: Refined, search: Callable[[Graph], Refined], seed: int
     """Whether a cover scores above those of rewired graphs, by more than they differ among themselves."""
     graph, scores = found.graph, []
     for copy in range(8 if graph.n_edges <= TINY else 2):
-        scores.append(search(replace(rewired(graph, seed=seed + copy), weights=graph.weights)).score)
+        other = replace(rewired(graph, seed=seed + copy), weights=graph.weights)
+        scores.append(found.score if np.array_equal(other.indices, graph.indices) else search(other).score)
     if np.allclose(scores, found.score):  # A clique, or a tiny graph, has no other wiring to compare with.
         return True
     return found.score > 1.05 * max(scores) + np.ptp(scores) / 2 + 0.005 * graph.n_edges

@@ -256,7 +256,11 @@ class Cover(Sequence[set[Any]]):
 
     def _repr_html_(self) -> str:
         with pd.option_context("display.html.use_mathjax", False, "display.max_colwidth", None):
-            table = self.summary(SHOWN_COMMUNITIES).round(2).to_html(border=0) if len(self) else ""
+            table = (
+                self.summary(SHOWN_COMMUNITIES).round(2).to_html(border=0, classes="mathjax_ignore")
+                if len(self)
+                else ""
+            )
         rest = len(self) - SHOWN_COMMUNITIES
         return f"<p>{html.escape(self._headline())}.</p>{table}" + f"<p>And {rest:,} more.</p>" * (rest > 0)
 

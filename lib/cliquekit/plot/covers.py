@@ -127,7 +127,13 @@ def community_map(cover: Cover, *, ax: Axes | None = None) -> Axes:
         LineCollection(lines, colors=GREY, lw=0.2 + 5 * widths / widths.max(initial=1), alpha=0.6)
     )
     ax.scatter(
-        *xy.T, s=700 * sizes / sizes.max(initial=1), color=PALETTE[5], edgecolors="#333333", lw=0.5, zorder=3
+        xy[:, 0],
+        xy[:, 1],
+        s=700 * sizes / sizes.max(initial=1),
+        color=PALETTE[5],
+        edgecolors="#333333",
+        lw=0.5,
+        zorder=3,
     )
     widest = f"; the widest line is {widths.max():,} shared vertices" if len(widths) else ""
     ax.set_title(f"The {len(sizes)} largest of {len(cover):,} communities, and their sizes{widest}")
@@ -286,4 +292,4 @@ def _draw_pies(ax: Axes, shares: csr_array, xy: np.ndarray, palette: np.ndarray,
         offsets=np.reshape(centres, (-1, 2)), offset_transform=ax.transData, transform=IdentityTransform()
     )
     ax.add_collection(pies, autolim=False)
-    ax.scatter(*xy.T, s=diameter**2, fc="none", ec="#333333", lw=0.5, zorder=4, clip_on=False)
+    ax.scatter(xy[:, 0], xy[:, 1], s=diameter**2, fc="none", ec="#333333", lw=0.5, zorder=4, clip_on=False)

@@ -57,11 +57,12 @@ def write_labels(ax: Axes, names: list[str], xy: np.ndarray, diameter: float) ->
     """Write each name beside its disc, on the side where it covers least. Two characters go on the disc."""
     style: Any = {"textcoords": "offset points", "ha": "center", "va": "center_baseline", "zorder": 5}
     if all(len(name) <= 2 for name in names) and diameter > 12:
-        ax.scatter(*xy.T, s=(0.62 * diameter) ** 2, color="white", linewidths=0, zorder=4)
+        ax.scatter(xy[:, 0], xy[:, 1], s=(0.62 * diameter) ** 2, color="white", linewidths=0, zorder=4)
         for name, point in zip(names, xy, strict=True):
             ax.annotate(name, point, (0, 0), size=0.42 * diameter, **style)
         return
-    ax.figure.draw_without_rendering()  # The layout decides where the points fall.
+    # The layout decides where the points fall.
+    ax.figure.figure.draw_without_rendering()
     points = ax.transData.transform(xy) * 72 / ax.figure.dpi
     centres, halves = list(points), [np.full(2, diameter / 2)] * len(points)  # of the boxes that are taken
     sides = np.array([(0, 1), (0, -1), (1, 0), (-1, 0), (0.8, 1), (-0.8, 1), (0.8, -1), (-0.8, -1)])

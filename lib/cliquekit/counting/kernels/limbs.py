@@ -93,5 +93,6 @@ def to_ints(numbers: np.ndarray) -> np.ndarray:
     for limb in range(1, numbers.shape[-1]):
         long |= numbers[..., limb] != 0
     as_bytes = numbers[long].astype("<u8").view(f"V{8 * numbers.shape[-1]}").ravel().tolist()
-    ints[long] = np.fromiter(map(int.from_bytes, as_bytes, itertools.repeat("little")), object, len(as_bytes))
+    converted: Any = map(int.from_bytes, as_bytes, itertools.repeat("little"))  # type: ignore[arg-type]
+    ints[long] = np.fromiter(converted, np.dtype(object), len(as_bytes))
     return ints

@@ -16,7 +16,7 @@ from cliquekit.counting.kernels.ordering import Oriented, orient
 from cliquekit.counting.kernels.search import NO_ROW, Search, choose_all, searching
 from cliquekit.counting.kernels.splitting import count_subproblem
 from cliquekit.counting.kernels.subgraph import induce, induce_later, word_count
-from cliquekit.counting.kernels.table import Table, merged, require_columns
+from cliquekit.counting.kernels.table import Table, merged
 from cliquekit.runtime.checks import memory_limit, require_memory
 from cliquekit.runtime.jit import inlined, lean_kernel
 from cliquekit.runtime.workers import claim, interrupted, share_work, worker_count
@@ -52,15 +52,14 @@ def count_rows(plan: Plan, scope: int, k_max: int | None, n_jobs: int | None) ->
     else:
         reach = plan.reach if scope == BY_VERTEX else np.repeat(plan.reach, np.diff(plan.graph.start))
     bounds, k_max, limbs = table_shape(plan, reach, k_max, n_jobs, tighten=scope != BY_GRAPH)
-    if scope == BY_EDGE:  # Refuse before the long count, not after it.
-        require_columns(len(reach), k_max)
+    columns = 8 * len(reach) * (k_max + 16) if scope == BY_EDGE else 0  # Refuse before the long count.
     widest = int(plan.reach.max(initial=0))
     shallow = widest <= (256 if k_max <= 3 else 32)  # Then no batch can take long.
     tables = share_work(
         _count_batches,
         plan.batches,
         *(plan.graph, widest, bounds, limbs, scope, k_max),
-        n_jobs=affordable_workers(bounds, limbs, n_jobs),
+        n_jobs=affordable_workers(bounds, limbs, n_jobs, columns),
         label="Counting cliques",
         portable=True,
         brief=shallow and len(plan.batches) <= (4 if scope == BY_EDGE else 512),
@@ -86,11 +85,11 @@ def table_shape(
     return bounds, k_max, largest.bit_length() // 64 + 1
 
 
-def affordable_workers(bounds: np.ndarray, limbs: int, n_jobs: int | None) -> int:
+def affordable_workers(bounds: np.ndarray, limbs: int, n_jobs: int | None, result_bytes: int = 0) -> int:
     """Each worker fills a table of its own, so a large table means fewer of them."""
     size = 8 * limbs * int(bounds[-1])
-    require_memory(size, f"The counts of {len(bounds) - 1:,} rows", "Lower k_max.")
-    return min(worker_count(n_jobs), int(memory_limit() // max(size, 1)))
+    require_memory(size + result_bytes, f"The counts of {len(bounds) - 1:,} rows", "Lower k_max.")
+    return min(worker_count(n_jobs), int((memory_limit() - result_bytes) // max(size, 1)))
 
 
 @lean_kernel

@@ -93,6 +93,8 @@ def _count_wide(search: Search, size: int, held: int, k_max: int, wholes: int, b
         found = plus(found, value)
         branching = False
         while stack and not branching:  # After a branch, the candidates without its vertex are still to do.
+            if interrupted(search.control):
+                return
             value = found
             candidates, limit, weight, found, part, factor, branching = stack.pop()
             found = plus(found, product(factor, value, limit))

@@ -44,8 +44,11 @@ def _add_cells(total: np.ndarray, cells: np.ndarray) -> None:
     add_scaled(total, 0, 0, ONE, cells)
 
 
-def require_columns(rows: int, k_max: int) -> None:
-    require_memory(8 * rows * k_max, f"A table of {rows:,} rows and {k_max:,} orders", "Lower k_max.")
+def require_columns(rows: int, k_max: int, besides: int = 0) -> None:
+    """Refuse a table that would not fit with its index, and with so many bytes `besides`."""
+    require_memory(
+        8 * rows * (k_max + 16) + besides, f"A table of {rows:,} rows and {k_max:,} orders", "Lower k_max."
+    )
 
 
 def to_frame(
@@ -58,7 +61,7 @@ def to_frame(
 
     totals = order_totals(table)
     k_max = k_max or max(1, len(totals) - 1)
-    require_columns(len(places), k_max)
+    require_columns(len(places), k_max, table.cells.nbytes)
     wide = wide_orders(totals) or range(k_max + 1, k_max + 1)
     narrow, long_rows = np.zeros((k_max - len(wide), len(places)), np.int64), np.empty(len(places), np.int64)
     long_rows = long_rows[: _spread(table, places, wide.start, wide.stop, narrow, long_rows)]
@@ -98,6 +101,8 @@ def _python_ints(table: Table, places: np.ndarray, rows: np.ndarray, orders: ran
     count = _distinct_rows(
         table, rows, places, orders.start, distinct.reshape(len(distinct), -1), kinds, by_hash
     )
+    ints = count * len(orders) * (48 + 24 * distinct.shape[2])  # each with its words and its bytes
+    require_columns(len(places), 2 * orders.stop, table.cells.nbytes + ints)  # pandas 2 copies the columns.
     return to_ints(distinct[:count]).take(kinds, axis=0, mode="clip").T
 
 
