@@ -100,6 +100,7 @@ def test_a_published_notebook_bears_no_trace_of_the_run(published):
         assert trace not in text
     notebook = nbformat.reads(text, as_version=4)
     nbformat.validate(notebook)
+    assert "image/png" in text  # although the tests set MPLBACKEND
     assert notebook.cells[1].source == "> Mind the gap."
     assert (published / "figures" / "table.csv").read_text("utf-8-sig") == "k,trouble\n3,\n"
 

@@ -73,6 +73,7 @@ def run(path: Path, settings: dict[str, str], publishing: bool) -> Path:
         os.environ["CLIQUEKIT_OUTPUT"] = name
         os.environ["CLIQUEKIT_FIGURES"] = "../figures" if publishing else "figures"
         os.environ["JUPYTER_PATH"] = str(Path(sys.prefix, "share", "jupyter"))  # this environment's kernel
+        os.environ.pop("MPLBACKEND", None)  # Any backend but Jupyter's own would leave the figures out.
         os.environ["PYTHONHASHSEED"] = "0"  # The order of a set of names can reach a drawing.
         if publishing and not sys.stderr.isatty():
             os.environ["CLIQUEKIT_QUIET"] = "1"

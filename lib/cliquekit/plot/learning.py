@@ -21,7 +21,7 @@ def collection_map(points: pd.DataFrame, labels: Iterable[Any] | None = None) ->
     Parameters
     ----------
     points : DataFrame
-        Up to 60 graphs are named, if their names are text.
+        Up to 60 graphs are named, if their names are text and there is room.
     labels : sequence, optional
     """
     names = pd.Series([""] * len(points) if labels is None else list(labels), dtype=object).map(str)
@@ -48,7 +48,7 @@ def collection_map(points: pd.DataFrame, labels: Iterable[Any] | None = None) ->
     axes.set(xlabel=f"first component{shares[0]}", ylabel=f"second component{shares[1]}")
     axes.set_aspect("equal", "datalim")
     if len(points) <= MOST_NAMED and points.index.inferred_type == "string":
-        write_labels(axes, legible(points.index.tolist()), points[["x", "y"]].to_numpy(), 6)
+        write_labels(axes, legible(points.index.tolist()), points[["x", "y"]].to_numpy(), 6, every=False)
     return figure
 
 

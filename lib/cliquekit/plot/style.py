@@ -53,8 +53,11 @@ def legible(names: list[Any]) -> list[str]:
     return [plot_text(name) if known.issuperset(str(name)) else f"#{at}" for at, name in enumerate(names)]
 
 
-def write_labels(ax: Axes, names: list[str], xy: np.ndarray, diameter: float) -> None:
-    """Write each name beside its disc, on the side where it covers least. Two characters go on the disc."""
+def write_labels(ax: Axes, names: list[str], xy: np.ndarray, diameter: float, *, every: bool = True) -> None:
+    """Write each name beside its disc, on the side where it covers least. Two characters go on the disc.
+
+    Unless `every` name is wanted, one that would cover another is left out.
+    """
     style: Any = {"textcoords": "offset points", "ha": "center", "va": "center_baseline", "zorder": 5}
     if all(len(name) <= 2 for name in names) and diameter > 12:
         ax.scatter(xy[:, 0], xy[:, 1], s=(0.62 * diameter) ** 2, color="white", linewidths=0, zorder=4)
@@ -72,7 +75,10 @@ def write_labels(ax: Axes, names: list[str], xy: np.ndarray, diameter: float) ->
         overlaps = (
             (half + halves - np.abs((place + offsets)[:, None] - centres)).clip(0, 2 * half).prod(axis=2)
         )
-        offset = offsets[(overlaps @ (1 + 3 * (np.arange(len(centres)) >= len(points)))).argmin()]
+        side = (overlaps @ (1 + 3 * (np.arange(len(centres)) >= len(points)))).argmin()
+        if not every and overlaps[side, len(points) :].any():
+            continue
+        offset = offsets[side]
         centres, halves = [*centres, place + offset], [*halves, half]
         halo = [patheffects.withStroke(linewidth=2, foreground="white")]
         ax.annotate(name, point, offset, size=7, path_effects=halo, **style).set_in_layout(False)
