@@ -129,7 +129,7 @@ def test_merged_rows_give_the_machines_of_table_3(definitions, machine, plain):
 def test_a_stored_cell_of_table_3_can_be_recomputed(definitions):
     notebook = definitions("03")
     table = pd.read_csv(next(ROOT.glob("data/derived/profiles_IMDB-BINARY.*.csv")))
-    task = notebook["features"](table, "D7"), table["class"].to_numpy(), "SVM-RBF", 1.0
+    task = notebook["features"](table, "D7"), table["class"].to_numpy(), "SVM-RBF", 1.0, 100
     stored = json.loads((ROOT / "data/derived/table3.json").read_text())
     (cell,) = (cell for key, cell in stored.items() if key.startswith(key_of("right_answers", None, task)))
     assert notebook["right_answers"](*task) == cell

@@ -103,7 +103,7 @@ def write_text(path: Path, text: str) -> None:
 
 def fill_block(page: str, name: str, text: str) -> None:
     """Put generated text between `<!-- NAME -->` and `<!-- /NAME -->` on a page of the project."""
-    before = (ROOT / page).read_text(encoding="utf-8")
+    before = (output_path(page) if output_path(page).exists() else ROOT / page).read_text(encoding="utf-8")
     after = re.sub(f"(?s)(?<=<!-- {name} -->).*?(?=<!-- /{name} -->)", lambda _: f"\n{text}\n", before)
     if after != before:
         write_text(output_path(page), after)
