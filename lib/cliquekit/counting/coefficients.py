@@ -135,8 +135,8 @@ def _sum_rows(table: Table, degrees: np.ndarray, counts: np.ndarray, weighted: n
     """Add up the rows, once as they are and once times their degrees."""
     for row in range(len(degrees)):
         cells = row_cells(table, row)
-        add_scaled(counts, 0, 0, np.uint64(1), cells)
-        add_scaled(weighted, 0, 0, np.uint64(degrees[row]), cells)
+        add_scaled(counts, 0, np.uint64(1), cells)
+        add_scaled(weighted, 0, np.uint64(degrees[row]), cells)
 
 
 @kernel

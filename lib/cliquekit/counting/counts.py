@@ -6,7 +6,7 @@ import numpy as np
 
 from cliquekit.core.collection import Collection
 from cliquekit.core.convert import as_graph
-from cliquekit.core.graph import Graph, GraphLike
+from cliquekit.core.graph import Graph, GraphLike, edge_keys
 from cliquekit.counting.kernels.limbs import to_ints
 from cliquekit.counting.kernels.roots import BY_EDGE, BY_GRAPH, BY_VERTEX, count_rows, make_plan
 from cliquekit.counting.kernels.table import Table, to_frame
@@ -138,8 +138,7 @@ def _edge_table(
     """The table by edge, and the place of each of its rows among the sorted edges."""
     plan = make_plan(graphs)
     order, start, later = plan.graph
-    ends = np.repeat(order, np.diff(start)), order[later]
-    keys = np.minimum(*ends).astype(np.int64) * len(order) + np.maximum(*ends)
+    keys = edge_keys(np.repeat(order, np.diff(start)), order[later])
     places = np.empty(len(keys), np.int64)
     places[np.argsort(keys)] = np.arange(len(keys))
     return count_rows(plan, BY_EDGE, k_max, n_jobs), places
@@ -148,6 +147,6 @@ def _edge_table(
 def checked_order(k_max: int | None, at_least: int = 1) -> int | None:
     if k_max is not None and whole_number("k_max", k_max, at_least=at_least) > MAX_ORDER:
         raise ValueError(
-            f"k_max is {k_max:,}, above the limit of {MAX_ORDER:,}. Leave it out to get every order."
+            f"k_max is {k_max:,}, above the limit of {MAX_ORDER:,}. Leave it out for all orders."
         )
     return None if k_max is None else int(k_max)

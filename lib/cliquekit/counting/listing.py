@@ -11,7 +11,6 @@ from cliquekit.core.graph import Graph, GraphLike
 from cliquekit.counting.counts import MAX_ORDER, clique_counts
 from cliquekit.counting.kernels import branching
 from cliquekit.counting.kernels.ordering import orient, reverse
-from cliquekit.counting.kernels.subgraph import new_subgraph
 from cliquekit.runtime.arrays import by_group
 from cliquekit.runtime.checks import require_memory, whole_number
 from cliquekit.runtime.workers import share_work
@@ -81,9 +80,8 @@ def maximal_cliques(
         given, near = set(graph.numbers_of([containing] if is_one else containing)), np.zeros(len(graph), int)
         for v in given:
             near[[v, *graph.indices[graph.indptr[v] : graph.indptr[v + 1]]]] += 1
-        graph = graph.subgraph(
-            graph.labels[(near == len(given)) & np.all(near[[*given]] == len(given))].tolist()
-        )
+        near_all = near == len(given)
+        graph = graph.subgraph(graph.labels[near_all & near_all[[*given]].all()].tolist())
     return _listed(graph, branching.MAXIMAL, at_least, n_jobs)
 
 
@@ -165,41 +163,34 @@ def _listed(graph: Graph, wanted: int, least: int, n_jobs: int | None) -> Clique
 def _parts(graph: Graph, wanted: int, least: int, n_jobs: int | None) -> tuple[np.ndarray, np.ndarray]:
     """The cliques end to end, and their sizes. Which root's come first is left to chance."""
     oriented, taken = orient(graph), [0]
+    later = np.diff(oriented.start)
+    widest = int(later.max(initial=0))
+    if wanted == branching.LARGEST:  # The last vertices form a clique, and it is often a largest.
+        last = later[: -widest - 2 : -1]
+        least = int(np.cumprod(last == np.arange(len(last))).sum())
     before = reverse(oriented) if wanted == branching.MAXIMAL else oriented
-    widest, busiest = (int(np.diff(each.start).max(initial=0)) for each in (oriented, before))
-    if (
-        wanted == branching.LARGEST
-    ):  # The last vertices in the order form a clique, and it is often a largest.
-        least = int(
-            np.cumprod(
-                np.diff(oriented.start)[: -widest - 2 : -1] == np.arange(min(widest + 1, len(graph)))
-            ).sum()
-        )
-    bound = np.array([min(least, widest + 2)])
+    request = branching.Request(oriented, before, wanted, np.array([min(least, widest + 2)]))
 
     def work(roots: np.ndarray, control: np.ndarray) -> list[tuple[np.ndarray, np.ndarray]]:
-        subgraph = new_subgraph(len(graph), widest)
-        words, held, active = len(subgraph.matrix), np.zeros(widest + 2, np.int32), np.zeros(widest + 3, int)
-        candidates, branches, dropped = np.zeros((3, widest + 3, words), np.uint64)
-        earlier = np.zeros((busiest + 1, words), np.uint64)
-        stack = branching.Stack(subgraph, held, candidates, branches, dropped, earlier, active)
-        state, room, parts = np.zeros(4, int), 2 * graph.n_edges + len(graph) + 64, []
+        stack, state, parts = branching.new_stack(request), np.zeros(4, int), []
+        room = 2 * graph.n_edges + len(graph) + 64
         while True:
-            output = branching.Output(np.empty(room, np.int32), np.empty(room, np.int32), state)
-            done = branching.list_from(roots, control, oriented, before, wanted, bound, stack, output)
-            parts.append(
-                (output.members[: state[branching.MEMBERS]], output.sizes[: state[branching.CLIQUES]])
+            members, sizes = np.empty((2, room), np.int32)
+            done = branching.list_from(
+                roots, control, request, stack, branching.Output(members, sizes, state)
             )
+            n_cliques, n_members = state[branching.CLIQUES :].tolist()
+            parts.append((members[:n_members], sizes[:n_cliques]))
             if done:
                 return parts
-            taken[0] += BYTES_PER_MEMBER * len(parts[-1][0]) + BYTES_PER_CLIQUE * len(parts[-1][1])
-            state[branching.CLIQUES :], room = 0, 2 * room if room < 2**24 or not len(parts[-1][0]) else room
+            taken[0] += BYTES_PER_MEMBER * n_members + BYTES_PER_CLIQUE * n_cliques
+            state[branching.CLIQUES :] = 0
+            room = 2 * room if room < 2**24 or not n_members else room
             if wanted != branching.OF_ORDER:
                 require_memory(taken[0] + 8 * room, "The cliques found so far", ADVICE)
 
-    roots = np.flatnonzero(np.diff(oriented.start) + 1 >= bound[0])[::-1].copy()  # The densest come first.
-    results = share_work(
-        work, roots, n_jobs=n_jobs, label="Listing cliques", brief=len(roots) <= 40 >= widest
-    )
+    roots = np.flatnonzero(later + 1 >= request.least[0])[::-1].copy()  # The densest come first.
+    brief = len(roots) <= 40 and widest <= 40
+    results = share_work(work, roots, n_jobs=n_jobs, label="Listing cliques", brief=brief)
     members, sizes = zip(*(part for parts in results for part in parts), strict=True)
     return np.concatenate(members), np.concatenate(sizes)

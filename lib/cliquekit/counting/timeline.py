@@ -105,19 +105,16 @@ def _equal_steps(times: pd.Series, first_events: np.ndarray, steps: int, by: str
 
 def _calendar_steps(dates: pd.Series, frequency: str) -> pd.Series:
     """The same for the periods of a calendar, under the names that pandas's `resample` gives them."""
-    first, last = dates.iloc[0], dates.iloc[-1]
+    first, span = dates.iloc[0], dates.iloc[-1] - dates.iloc[0]
     try:
         period = pd.tseries.frequencies.to_offset(frequency)
     except ValueError:
         raise ValueError(
             f'steps must be a whole number, or a frequency such as "D", "W", "MS" or "YS", not {frequency!r}.'
         ) from None
-    if ((first + 2 * period) - (first + period)).total_seconds() * MAX_STEPS <= (
-        last - first
-    ).total_seconds():
-        raise ValueError(
-            f"steps is {frequency!r}, which makes over {MAX_STEPS:,} steps. Use a longer period."
-        )
+    length = (first + 2 * period) - (first + period)  # The first period may be cut short.
+    if length.total_seconds() * MAX_STEPS <= span.total_seconds():
+        raise ValueError(f"steps is {frequency!r}, which makes over {MAX_STEPS:,}. Use a longer period.")
     return pd.Series(1, dates.array).resample(period).size().cumsum()
 
 

@@ -29,7 +29,7 @@ import numpy as np
 from cliquekit.counting.kernels.ordering import Oriented
 from cliquekit.counting.kernels.subgraph import Subgraph, induce, word_count
 from cliquekit.runtime.arrays import find_root
-from cliquekit.runtime.bits import bit, first_bits, lowest_bit, popcount, without_lowest
+from cliquekit.runtime.bits import bit, first_bits, lowest_bit, popcount, size_of, without_lowest
 from cliquekit.runtime.jit import inlined, inner_kernel, kernel
 from cliquekit.runtime.workers import NEXT, interrupted
 
@@ -89,7 +89,7 @@ def grow(forest: Forest, graph: Oriented, k: int, subgraph: Subgraph, control: n
             for u in range(size):
                 subgraph.members[u], local[vertices[u]] = vertices[u], u
                 _flip(s.building[0, 0], u)
-            induce(subgraph, size, graph, None, 0)
+            induce(subgraph, size, graph, None)
             before = used[NODES], used[ENTRIES]
             tree = _build(nodes, used, s, k - 2)
             if tree >= 0 and size >= k - 1:
@@ -116,7 +116,7 @@ def _build(nodes: np.ndarray, used: np.ndarray, s: Scratch, order: int) -> int:
     sets, frames, adjacent = s.building, s.frames, s.adjacent
     depth = 0
     while True:
-        while depth < order and _size(sets[depth, 0]) >= order - depth:
+        while depth < order and size_of(sets[depth, 0]) >= order - depth:
             pivot = _split(sets, depth, adjacent)
             for word in range(sets.shape[2]):
                 sets[depth + 1, 0, word] = sets[depth, 0, word] & adjacent[word, pivot]
@@ -175,7 +175,7 @@ def _join(nodes: np.ndarray, s: Scratch, one: int, other: int, held: int, order:
     """Unite the two leaves that each clique of this order in `s.walking[0]` reaches."""
     pairs = s.pairs
     pairs[0, 0], pairs[0, 1], pairs[0, 2] = one, other, held
-    depth = 0 if _size(s.walking[0]) >= order else -1  # With no such clique, the trees need no walk.
+    depth = 0 if size_of(s.walking[0]) >= order else -1  # With no such clique, the trees need no walk.
     while depth >= 0 and not interrupted(s.control):
         depth = _descend(nodes, s, depth, order)
         a, b = _find(nodes, pairs[depth, 0]), _find(nodes, pairs[depth, 1])
@@ -256,7 +256,7 @@ def _descend(nodes: np.ndarray, s: Scratch, depth: int, order: int) -> int:
             _flip(walking[depth], w)
             for word in range(walking.shape[1]):
                 walking[depth + 1, word] = walking[depth, word] & adjacent[word, w]
-            if _size(walking[depth + 1]) >= order - depth - 1:
+            if size_of(walking[depth + 1]) >= order - depth - 1:
                 depth += 1
                 pairs[depth, side], pairs[depth, 1 - side] = nodes[node, YES], pairs[depth - 1, 1 - side]
                 pairs[depth, 2], taken_at[w] = w, depth
@@ -271,7 +271,7 @@ def _has_clique(s: Scratch, row: int, beside: int, order: int) -> bool:
     depth = 0
     while not interrupted(s.control):
         w = -1
-        if _size(sets[depth, 0]) >= order - depth:
+        if size_of(sets[depth, 0]) >= order - depth:
             if order - depth <= 1:
                 return True
             w = _split(sets, depth, adjacent)
@@ -290,7 +290,7 @@ def _has_clique(s: Scratch, row: int, beside: int, order: int) -> bool:
 @inner_kernel
 def _split(sets: np.ndarray, depth: int, adjacent: np.ndarray) -> int:
     """The vertex of `sets[depth, 0]` with most neighbours there. Its non-neighbours go to `[depth, 1]`."""
-    others = _size(sets[depth, 0]) - 1
+    others = size_of(sets[depth, 0]) - 1
     pivot = most = -1
     for place in range(sets.shape[2]):
         left = sets[depth, 0, place]
@@ -331,15 +331,6 @@ def _shrink(nodes: np.ndarray, first: int, end: int) -> None:
 def _find(nodes: np.ndarray, leaf: int) -> int:
     """The class of a leaf."""
     return find_root(nodes[:, YES], leaf)
-
-
-@inlined
-def _size(vertices: np.ndarray) -> int:
-    """The number of vertices in a set of bits."""
-    size = 0
-    for word in range(len(vertices)):
-        size += popcount(vertices[word])
-    return size
 
 
 @inlined

@@ -6,50 +6,39 @@ numba makes a float of a uint64 mixed with an int64, so a word meets only words 
 from typing import Any
 
 import numpy as np
-from numba import types
+from numba.core import cgutils, types
 
-from cliquekit.runtime.jit import inlined, intrinsic
+from cliquekit.runtime.jit import inlined, operation
 
 Word = Any  # a uint64
 signed: Any = np.int64  # for a word or a narrow field that is to be used as an ordinary int
 EMPTY, ONE = np.uint64(0), np.uint64(1)
 
 
-@intrinsic
-def popcount(context: Any, word: Any) -> Any:
-    return types.int64(types.uint64), lambda context, builder, signature, args: builder.ctpop(args[0])
+@operation(types.int64, types.uint64)
+def popcount(builder: Any, word: Any) -> Any:
+    """The number of set bits."""
+    return builder.ctpop(word)
 
 
-@intrinsic
-def lowest_bit(context: Any, word: Any) -> Any:
+@operation(types.int64, types.uint64)
+def lowest_bit(builder: Any, word: Any) -> Any:
     """The position of the lowest set bit; 64 if there is none."""
-
-    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        return builder.cttz(args[0], context.get_constant(types.boolean, False))
-
-    return types.int64(types.uint64), emit
+    return builder.cttz(word, cgutils.false_bit)
 
 
-@intrinsic
-def bit_length(context: Any, word: Any) -> Any:
-    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        return builder.sub(
-            args[0].type(64), builder.ctlz(args[0], context.get_constant(types.boolean, False))
-        )
-
-    return types.int64(types.uint64), emit
+@operation(types.int64, types.uint64)
+def bit_length(builder: Any, word: Any) -> Any:
+    """One more than the position of the highest set bit; 0 if there is none."""
+    return builder.sub(word.type(64), builder.ctlz(word, cgutils.false_bit))
 
 
-@intrinsic
-def choose(context: Any, condition: Any, if_true: Any, if_false: Any) -> Any:
+@operation(types.uint64, types.boolean, types.uint64, types.uint64)
+def choose(builder: Any, condition: Any, if_true: Any, if_false: Any) -> Any:
     """One of two words, marked as unpredictable so that LLVM does not turn the choice into a jump."""
-
-    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        choice = builder.select(*args)
-        choice.set_metadata("unpredictable", builder.module.add_metadata([]))
-        return choice
-
-    return types.uint64(types.boolean, types.uint64, types.uint64), emit
+    choice = builder.select(condition, if_true, if_false)
+    choice.set_metadata("unpredictable", builder.module.add_metadata([]))
+    return choice
 
 
 @inlined
@@ -68,3 +57,12 @@ def first_bits(count: int) -> Word:
 def without_lowest(word: Word) -> Word:
     """The word with its lowest set bit cleared."""
     return word & (word - ONE)
+
+
+@inlined
+def size_of(words: np.ndarray) -> int:
+    """The number of vertices in a set of several words."""
+    size = 0
+    for word in range(len(words)):
+        size += popcount(words[word])
+    return size

@@ -7,6 +7,7 @@ result of a task, which the scheduler sends to each worker once and can make aga
 import warnings
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
+from functools import partial
 from typing import Any
 
 import joblib
@@ -30,8 +31,9 @@ def run_on(
     """Yield `task(*each, *shared)` in order. Leaving early cancels the tasks that have not begun."""
     with warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Sending large graph")
-        common = client.submit(_Parcel(shared).unpack, pure=False)
-        futures = [client.submit(_Parcel(each).call, task, common, pure=False) for each in arguments][::-1]
+        # `partial` hides the values from dask, which would search lists and tuples for tasks.
+        common = client.submit(partial(tuple, shared), pure=False)
+        futures = [client.submit(partial(_call, task, each), common, pure=False) for each in arguments][::-1]
     try:
         while futures:
             yield futures.pop().result()
@@ -39,14 +41,5 @@ def run_on(
         client.cancel(futures)
 
 
-class _Parcel:
-    """Hides values from dask, which would search lists and tuples for tasks, and rebuild them."""
-
-    def __init__(self, values: tuple[Any, ...]) -> None:
-        self.values = values
-
-    def unpack(self) -> tuple[Any, ...]:
-        return self.values
-
-    def call(self, task: Callable[..., Any], shared: tuple[Any, ...]) -> Any:
-        return task(*self.values, *shared)
+def _call(task: Callable[..., Any], own: tuple[Any, ...], shared: tuple[Any, ...]) -> Any:
+    return task(*own, *shared)

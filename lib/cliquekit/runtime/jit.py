@@ -6,7 +6,7 @@ import sys
 import time
 from collections.abc import Callable
 from contextlib import suppress
-from functools import partial
+from functools import partial, wraps
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
@@ -18,8 +18,7 @@ from numba.core import caching, codegen, compiler, event, types
 from cliquekit.runtime.files import fingerprint
 
 Function = TypeVar("Function", bound=Callable[..., Any])
-# numba's own hints count the typing context as a parameter of each intrinsic.
-intrinsic: Callable[[Any], Any] = extending.intrinsic
+ARRAY = object()  # in an `operation`: an array of any type, which it gets as a pointer to its data
 _NARROW = {types.boolean, *types.integer_domain} - {types.uint64}
 
 
@@ -61,6 +60,27 @@ def inlined(function: Function) -> Function:
 def spliced(function: Function) -> Function:
     """A few lines that become part of each caller before it is typed, and are never compiled alone."""
     return _compile(function, inline="always")
+
+
+def operation(result: Any, *parameters: Any) -> Callable[[Callable[..., Any]], Any]:
+    """Let kernels call a function that takes an LLVM builder and values, and emits a few instructions."""
+
+    def wrap(emit: Callable[..., Any]) -> Any:
+        def lower(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+            values = [
+                context.make_array(kind)(context, builder, value).data if wanted is ARRAY else value
+                for wanted, kind, value in zip(parameters, signature.args, args, strict=True)
+            ]
+            return emit(builder, *values) or context.get_dummy_value()
+
+        @wraps(emit)
+        def declare(context: Any, *given: Any) -> Any:
+            pairs = zip(parameters, given, strict=True)
+            return result(*(kind if wanted is ARRAY else wanted for wanted, kind in pairs)), lower
+
+        return extending.intrinsic(declare)
+
+    return wrap
 
 
 class _Unfinished(codegen.JITCodeLibrary):

@@ -4,14 +4,14 @@ A *tile* is 64 words of an array, the adjacency of 64 vertices. `Degrees` holds 
 A `Block` holds eight coefficients of a polynomial. Nothing here checks bounds.
 """
 
-import functools
-from collections.abc import Callable
 from typing import Any
 
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
-from numba.extending import intrinsic, models, register_model
+from numba.extending import models, register_model
+
+from cliquekit.runtime.jit import ARRAY, operation
 
 BLOCK, CORNER = 8, 16
 _BIT, _BYTE, _INDEX, _WORD = (ir.IntType(width) for width in (1, 8, 32, 64))
@@ -31,28 +31,6 @@ class _VectorModel(models.PrimitiveModel):
 
 Degrees, Block = Vector(64, 8), Vector(BLOCK, 64)
 Lanes = Any  # a Block, in a type hint
-_ARRAY = object()  # in a signature: an array of any type, which the operation gets as a pointer to its data
-
-
-def _operation(result: Any, *parameters: Any) -> Callable[[Callable[..., Any]], Any]:
-    """Make a function of an IR builder and IR values callable from kernels."""
-
-    def wrap(emit: Callable[..., Any]) -> Any:
-        def lower(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-            values = [
-                context.make_array(kind)(context, builder, value).data if wanted is _ARRAY else value
-                for wanted, kind, value in zip(parameters, signature.args, args, strict=True)
-            ]
-            return emit(builder, *values) or context.get_dummy_value()
-
-        @functools.wraps(emit)
-        def declare(context: Any, *given: Any) -> Any:
-            pairs = zip(parameters, given, strict=True)
-            return result(*(kind if wanted is _ARRAY else wanted for wanted, kind in pairs)), lower
-
-        return intrinsic(declare)
-
-    return wrap
 
 
 def _address(builder: Any, array: Any, start: Any, lanes: int) -> Any:
@@ -77,9 +55,9 @@ def _repeat(builder: Any, value: Any, lanes: int) -> Any:
     return builder.shuffle_vector(first, first, _constants(_INDEX, [0] * lanes))
 
 
-def _call(builder: Any, name: str, result: Any, value: Any) -> Any:
-    function = cgutils.get_or_insert_function(builder.module, ir.FunctionType(result, [value.type]), name)
-    return builder.call(function, [value])
+def _call(builder: Any, name: str, result: Any, *values: Any) -> Any:
+    kind = ir.FunctionType(result, [value.type for value in values])
+    return builder.call(cgutils.get_or_insert_function(builder.module, kind, name), values)
 
 
 def _only(builder: Any, degrees: Any, members: Any, otherwise: int) -> Any:
@@ -87,41 +65,39 @@ def _only(builder: Any, degrees: Any, members: Any, otherwise: int) -> Any:
     return builder.select(chosen, degrees, _constants(_BYTE, [otherwise] * 64))
 
 
-@_operation(types.void, _ARRAY, types.int64)
+@operation(types.void, ARRAY, types.int64)
 def prefetch(builder: Any, array: Any, position: Any) -> None:
     """Start to bring an element into the cache."""
     address = builder.bitcast(builder.gep(array, [position]), _BYTE.as_pointer())
-    kind = ir.FunctionType(ir.VoidType(), [address.type, _INDEX, _INDEX, _INDEX])
-    function = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
-    builder.call(function, [address, _INDEX(0), _INDEX(3), _INDEX(1)])
+    _call(builder, "llvm.prefetch.p0", ir.VoidType(), address, _INDEX(0), _INDEX(3), _INDEX(1))
 
 
-@_operation(Degrees, _ARRAY, types.uint64)
+@operation(Degrees, ARRAY, types.uint64)
 def degrees_within(builder: Any, tile: Any, members: Any) -> Any:
     """How many neighbours each vertex of a tile has among `members`."""
     inside = builder.and_(_load(builder, tile, _WORD(0), 64), _repeat(builder, members, 64))
     return builder.trunc(_call(builder, "llvm.ctpop.v64i64", inside.type, inside), ir.VectorType(_BYTE, 64))
 
 
-@_operation(types.uint64, Degrees, types.uint8)
+@operation(types.uint64, Degrees, types.uint8)
 def below(builder: Any, degrees: Any, bound: Any) -> Any:
     """The set of vertices whose degree is less than `bound`."""
     return builder.bitcast(builder.icmp_unsigned("<", degrees, _repeat(builder, bound, 64)), _WORD)
 
 
-@_operation(types.int64, Degrees, types.uint64)
+@operation(types.int64, Degrees, types.uint64)
 def least_degree(builder: Any, degrees: Any, members: Any) -> Any:
     least = _call(builder, "llvm.vector.reduce.umin.v64i8", _BYTE, _only(builder, degrees, members, 64))
     return builder.zext(least, _WORD)
 
 
-@_operation(types.int64, Degrees, types.uint64)
+@operation(types.int64, Degrees, types.uint64)
 def degree_sum(builder: Any, degrees: Any, members: Any) -> Any:
     widened = builder.zext(_only(builder, degrees, members, 0), ir.VectorType(_INDEX, 64))
     return builder.zext(_call(builder, "llvm.vector.reduce.add.v64i32", _INDEX, widened), _WORD)
 
 
-@_operation(types.uint64, _ARRAY, types.int64)
+@operation(types.uint64, ARRAY, types.int64)
 def take_flags(builder: Any, flags: Any, start: Any) -> Any:
     """Pack 64 bytes into the bits of a word, and clear them."""
     values = _load(builder, flags, start, 64)
@@ -143,21 +119,21 @@ def _transposed(builder: Any, square: Any) -> Any:
     return square
 
 
-@_operation(types.void, _ARRAY, types.int64, _ARRAY, types.int64)
+@operation(types.void, ARRAY, types.int64, ARRAY, types.int64)
 def merge_transpose(builder: Any, source: Any, source_start: Any, target: Any, target_start: Any) -> None:
     """OR the transpose of one tile into another."""
     transposed = _transposed(builder, _load(builder, source, source_start, 64))
     _store(builder, target, target_start, builder.or_(transposed, _load(builder, target, target_start, 64)))
 
 
-@_operation(types.void, _ARRAY)
+@operation(types.void, ARRAY)
 def mirror_corner(builder: Any, tile: Any) -> None:
     """Make the first CORNER rows and columns of a tile symmetric: all that most subproblems need."""
     corner = _load(builder, tile, _WORD(0), CORNER)
     _store(builder, tile, _WORD(0), builder.or_(corner, _transposed(builder, corner)))
 
 
-@_operation(Block, _ARRAY, types.UniTuple(types.int64, 2), types.int64)
+@operation(Block, ARRAY, types.UniTuple(types.int64, 2), types.int64)
 def read_block(builder: Any, pool: Any, span: Any, power: Any) -> Any:
     """Eight coefficients, from `power` up, of the polynomial at `span`; zero beyond either of its ends."""
     start, length = (builder.extract_value(span, field) for field in (0, 1))
@@ -167,23 +143,23 @@ def read_block(builder: Any, pool: Any, span: Any, power: Any) -> Any:
     return builder.select(inside, values, values.type(None))
 
 
-@_operation(types.void, _ARRAY, types.int64, Block)
+@operation(types.void, ARRAY, types.int64, Block)
 def write_block(builder: Any, pool: Any, start: Any, block: Any) -> None:
     _store(builder, pool, start, block)
 
 
-@_operation(Block, Block, types.uint64, Block)
+@operation(Block, Block, types.uint64, Block)
 def add_multiple(builder: Any, total: Any, factor: Any, block: Any) -> Any:
     return builder.add(total, builder.mul(_repeat(builder, factor, BLOCK), block))
 
 
-@_operation(Block, Block, types.uint64, types.uint64)
+@operation(Block, Block, types.uint64, types.uint64)
 def with_low_terms(builder: Any, block: Any, linear: Any, square: Any) -> Any:
     """Replace the coefficients of x and x^2."""
     return builder.insert_element(builder.insert_element(block, linear, _INDEX(1)), square, _INDEX(2))
 
 
-@_operation(Block, types.uint64)
+@operation(Block, types.uint64)
 def lowest_bits(builder: Any, word: Any) -> Any:
     """The eight lowest set bits of a word, one in each lane."""
     block = ir.VectorType(_WORD, BLOCK)(None)
@@ -193,14 +169,14 @@ def lowest_bits(builder: Any, word: Any) -> Any:
     return block
 
 
-@_operation(types.uint64, Block, types.uint64)
+@operation(types.uint64, Block, types.uint64)
 def lanes_meeting(builder: Any, block: Any, word: Any) -> Any:
     """The set of lanes that share a bit with `word`."""
     common = builder.and_(block, _repeat(builder, word, BLOCK))
     return builder.zext(builder.bitcast(builder.icmp_unsigned("!=", common, common.type(None)), _BYTE), _WORD)
 
 
-@_operation(Block, Block, types.uint64, Block)
+@operation(Block, Block, types.uint64, Block)
 def add_popcounts(builder: Any, total: Any, word: Any, masks: Any) -> Any:
     """Add to each lane the number of bits that `word` shares with that lane's mask."""
     common = builder.and_(masks, _repeat(builder, word, BLOCK))

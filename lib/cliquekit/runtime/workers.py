@@ -17,7 +17,7 @@ from numba import types
 
 from cliquekit.runtime.checks import whole_number
 from cliquekit.runtime.cluster import active_client, run_on
-from cliquekit.runtime.jit import intrinsic, is_quiet, lean_kernel
+from cliquekit.runtime.jit import ARRAY, is_quiet, operation
 
 Result = TypeVar("Result")
 
@@ -28,29 +28,17 @@ FEWEST_HANDS = 64  # Workers may still be joining a cluster, and each needs task
 ITEMS_WORTH_A_THREAD = 32
 
 
-@intrinsic
-def claim(context: Any, control: Any, count: Any) -> Any:
+@operation(types.int64, ARRAY, types.int64)
+def claim(builder: Any, control: Any, count: Any) -> Any:
     """In a kernel: take the next `count` items, and return the position of the first."""
-
-    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        array = context.make_array(signature.args[0])(context, builder, args[0])
-        return builder.atomic_rmw("add", array.data, args[1], "monotonic")
-
-    return types.int64(control, types.int64), emit
+    return builder.atomic_rmw("add", control, count, "monotonic")
 
 
-@intrinsic
-def interrupted(context: Any, control: Any) -> Any:
+@operation(types.boolean, ARRAY)
+def interrupted(builder: Any, control: Any) -> Any:
     """In a kernel: whether to give up. The load is atomic, or LLVM would move it out of the loop."""
-
-    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        array = context.make_array(signature.args[0])(context, builder, args[0])
-        flag = builder.load_atomic(
-            builder.gep(array.data, [context.get_constant(types.int64, STOP)]), "monotonic", 8
-        )
-        return builder.icmp_signed("!=", flag, flag.type(0))
-
-    return types.boolean(control), emit
+    flag = builder.load_atomic(builder.gep(control, [control.type.pointee(STOP)]), "monotonic", 8)
+    return builder.icmp_signed("!=", flag, flag.type(0))
 
 
 def new_control() -> np.ndarray:
@@ -123,10 +111,12 @@ def share_work(
 def run_each(task: Callable[..., Result], count: int, n_jobs: int | None, label: str) -> list[Result]:
     """`task(number, control)` for each number below `count`, in threads. The task should heed `control`."""
     results: dict[int, Result] = {}
+    waiting = iter(range(count))  # The workers share it.
 
-    def work(numbers: np.ndarray, control: np.ndarray) -> None:
+    def work(_: np.ndarray, control: np.ndarray) -> None:
         _thread.caller = control
-        while not control[STOP] and (number := _next_item(control)) < count:
+        while not control[STOP] and (number := next(waiting, count)) < count:
+            control[NEXT] = number
             results[number] = task(number, control)
 
     share_work(work, np.arange(count), n_jobs=n_jobs, label=label)
@@ -139,22 +129,11 @@ def raise_if_abandoned() -> None:
         raise KeyboardInterrupt
 
 
-@lean_kernel
-def _next_item(control: np.ndarray) -> int:
-    """`claim` one item, for a caller in Python."""
-    return claim(control, 1)
-
-
 def interruptibly(n_edges: int, call: Callable[..., Result], *arguments: Any) -> Result:
     """Run a kernel that passes over the edges once. If they are many, an interrupt leaves it behind."""
     if n_edges < 2_000_000:
         return call(*arguments)
-    pool = ThreadPoolExecutor(1)
-    running = pool.submit(call, *arguments)
-    pool.shutdown(wait=False)
-    while wait([running], 0.2).not_done:
-        pass
-    return running.result()
+    return run_each(lambda *_: call(*arguments), 1, 1, "Going through the edges")[0]
 
 
 def map_tasks(

@@ -11,20 +11,43 @@ A clique is maximal if no *excluded* vertex extends it. Those are the dropped ca
 earlier neighbours (Eppstein, Löffler and Strash 2010).
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from cliquekit.counting.kernels.ordering import Oriented
-from cliquekit.counting.kernels.subgraph import Subgraph, induce_later, word_count
-from cliquekit.runtime.bits import EMPTY, bit, choose, first_bits, lowest_bit, popcount, without_lowest
+from cliquekit.counting.kernels.subgraph import (
+    Subgraph,
+    induce,
+    load_later,
+    new_subgraph,
+    set_slots,
+    word_count,
+    write_row,
+)
+from cliquekit.runtime.bits import (
+    EMPTY,
+    bit,
+    choose,
+    first_bits,
+    lowest_bit,
+    popcount,
+    size_of,
+    without_lowest,
+)
 from cliquekit.runtime.jit import inlined, lean_kernel
-from cliquekit.runtime.vectors import take_flags
 from cliquekit.runtime.workers import claim, interrupted
 
 OF_ORDER, MAXIMAL, LARGEST = range(3)
 ROOTS_PER_CLAIM = 32
 POSITION, END, CLIQUES, MEMBERS = range(4)  # Places in `Output.state`.
+
+
+class Request(NamedTuple):
+    graph: Oriented
+    before: Oriented  # each rank's earlier neighbours
+    wanted: int  # OF_ORDER, MAXIMAL or LARGEST
+    least: np.ndarray  # (1,) the lowest order to list. While the largest are wanted, the workers raise it.
 
 
 class Stack(NamedTuple):
@@ -39,6 +62,15 @@ class Stack(NamedTuple):
     active: np.ndarray  # the first active[d] of `earlier` are adjacent to all that is held
 
 
+def new_stack(request: Request) -> Stack:
+    widest, busiest = (int(np.diff(each.start).max(initial=0)) for each in (request.graph, request.before))
+    subgraph = new_subgraph(len(request.graph.order), widest)
+    candidates, branches, dropped = np.zeros((3, widest + 3, len(subgraph.matrix)), np.uint64)
+    earlier = np.zeros((busiest + 1, len(subgraph.matrix)), np.uint64)
+    held, active = np.zeros((2, widest + 3), np.int32)
+    return Stack(subgraph, held, candidates, branches, dropped, earlier, active)
+
+
 class Output(NamedTuple):
     members: np.ndarray  # the cliques, end to end, each beginning with its root
     sizes: np.ndarray
@@ -46,21 +78,9 @@ class Output(NamedTuple):
 
 
 @lean_kernel
-def list_from(
-    roots: np.ndarray,
-    control: np.ndarray,
-    graph: Oriented,
-    before: Oriented,
-    wanted: int,
-    least: np.ndarray,
-    stack: Stack,
-    output: Output,
-) -> bool:
-    """List the cliques of at least `least[0]` vertices. False means: give a new output and call again.
-
-    `before` has each rank's earlier neighbours. While the largest are wanted, the workers raise `least[0]`.
-    """
-    state = output.state
+def list_from(roots: np.ndarray, control: np.ndarray, request: Request, stack: Stack, output: Output) -> bool:
+    """List the cliques of the roots that this worker claims. False means: call again with a new output."""
+    state, least = output.state, request.least
     while not interrupted(control):
         if state[POSITION] == state[END]:
             state[POSITION] = claim(control, ROOTS_PER_CLAIM)
@@ -68,18 +88,17 @@ def list_from(
         if state[POSITION] >= len(roots):
             break
         root, filled = roots[state[POSITION]], (state[CLIQUES], state[MEMBERS])
-        size = graph.start[root + 1] - graph.start[root]
+        size = load_later(stack.subgraph, request.graph, root)
         if size + 1 >= least[0] and not (
-            wanted == MAXIMAL and _is_extended(root, size, graph, before, stack)
+            request.wanted == MAXIMAL and _is_extended(root, size, request, stack)
         ):
-            induce_later(stack.subgraph, graph, root)
-            stack.held[0] = graph.order[root]
-            # Most roots need one word, and a copy of the search that knows it has no loops over words.
-            if not (
-                _search(1, size, graph, wanted, least, stack, output, control)
-                if size <= 64
-                else _search(word_count(size), size, graph, wanted, least, stack, output, control)
-            ):
+            induce(stack.subgraph, size, request.graph, None)
+            stack.held[0] = request.graph.order[root]
+            if size <= 64:  # Most roots need one word, and this copy of the search has no loops over words.
+                fits = _search(1, size, request, stack, output, control)
+            else:
+                fits = _search(word_count(size), size, request, stack, output, control)
+            if not fits:
                 state[CLIQUES], state[MEMBERS] = filled
                 return False
         state[POSITION] += 1
@@ -87,58 +106,38 @@ def list_from(
 
 
 @inlined
-def _is_extended(root: int, size: int, graph: Oriented, before: Oriented, stack: Stack) -> bool:
+def _is_extended(root: int, size: int, request: Request, stack: Stack) -> bool:
     """Fill in the root's earlier neighbours. Stop with True at one that extends every clique of the root."""
-    slot, flags, count, words = stack.subgraph.slot, stack.subgraph.flags, 0, word_count(size)
-    for i in range(size):
-        slot[graph.later[graph.start[root] + i]] = i + 1
-    extended = False
+    before, count, extended = request.before, 0, False
+    set_slots(stack.subgraph, size, 1)
     for x in before.later[before.start[root] : before.start[root + 1]][::-1]:  # The nearest are likeliest.
-        for edge in range(np.uint64(graph.start[x]), np.uint64(graph.start[x + 1])):
-            flags[slot[np.uint32(graph.later[edge])]] = True
-        degree = 0
-        for word in range(words):
-            stack.earlier[count, word] = take_flags(flags, 1 + 64 * word)
-            degree += popcount(stack.earlier[count, word])
+        write_row(stack.subgraph, size, request.graph, x, stack.earlier[count], None)
+        degree = size_of(stack.earlier[count, : word_count(size)])
         count += degree > 0
         extended = degree == size
         if extended:
             break
-    for i in range(size):
-        slot[graph.later[graph.start[root] + i]] = 0
+    set_slots(stack.subgraph, size, 0)
     stack.active[1] = count
     return extended
 
 
 @inlined
-def _search(
-    words: int,
-    size: int,
-    graph: Oriented,
-    wanted: int,
-    least: np.ndarray,
-    stack: Stack,
-    output: Output,
-    control: np.ndarray,
-) -> bool:
+def _search(words: int, size: int, request: Request, stack: Stack, output: Output, control: Any) -> bool:
     """List the cliques of one root. Return False if the output is full."""
-    matrix, candidates, branches, dropped = (
-        stack.subgraph.matrix,
-        stack.candidates,
-        stack.branches,
-        stack.dropped,
-    )
+    graph, _, wanted, least = request
+    subgraph, held, candidates, branches, dropped, earlier, active = stack
     for word in range(words):
         candidates[1, word], dropped[1, word] = first_bits(size - 64 * word), EMPTY
     depth = 1
     while not interrupted(control):
-        left, excluded = 0, stack.active[depth] > 0
+        left, excluded = 0, active[depth] > 0
         for word in range(words):
             left += popcount(candidates[depth, word])
             excluded |= dropped[depth, word] != 0
             branches[depth, word] = EMPTY
         if depth >= least[0] and (wanted == OF_ORDER or not (left or (excluded and wanted == MAXIMAL))):
-            if not _emit(stack.held, depth, output):
+            if not _emit(held, depth, output):
                 return False
             if wanted == LARGEST and depth > least[0]:
                 least[0] = depth
@@ -158,19 +157,16 @@ def _search(
         branches[depth, member >> 6] ^= bit(member)
         candidates[depth, member >> 6] ^= bit(member)
         for word in range(words):
-            candidates[depth + 1, word] = candidates[depth, word] & matrix[word, member]
-            dropped[depth + 1, word] = dropped[depth, word] & matrix[word, member]
+            candidates[depth + 1, word] = candidates[depth, word] & subgraph.matrix[word, member]
+            dropped[depth + 1, word] = dropped[depth, word] & subgraph.matrix[word, member]
         dropped[depth, member >> 6] |= bit(member)
         kept = 0
-        for x in range(stack.active[depth]):  # Those adjacent to the new member go to the front.
-            adjacent = stack.earlier[x, member >> 6] & bit(member) != 0
+        for x in range(active[depth]):  # Those adjacent to the new member go to the front.
+            adjacent = earlier[x, member >> 6] & bit(member) != 0
             for word in range(words):
-                stack.earlier[kept, word], stack.earlier[x, word] = (
-                    stack.earlier[x, word],
-                    stack.earlier[kept, word],
-                )
+                earlier[kept, word], earlier[x, word] = earlier[x, word], earlier[kept, word]
             kept += adjacent
-        stack.held[depth], stack.active[depth + 1] = graph.order[stack.subgraph.members[member]], kept
+        held[depth], active[depth + 1] = graph.order[subgraph.members[member]], kept
         depth += 1
     return True
 
@@ -207,9 +203,8 @@ def _try_pivot(words: int, depth: int, neighbours: np.ndarray, most: int, stack:
     for word in range(words):
         degree += popcount(stack.candidates[depth, word] & neighbours[word])
     for word in range(words):
-        stack.branches[depth, word] = choose(
-            degree > most, stack.candidates[depth, word] & ~neighbours[word], stack.branches[depth, word]
-        )
+        apart = stack.candidates[depth, word] & ~neighbours[word]
+        stack.branches[depth, word] = choose(degree > most, apart, stack.branches[depth, word])
     return max(degree, most)
 
 

@@ -23,6 +23,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from cliquekit.counting.kernels.small_sets import SMALL_SET, holding, truth_table, write_polynomial
+from cliquekit.runtime import vectors
 from cliquekit.runtime.bits import (
     EMPTY,
     Word,
@@ -35,17 +36,7 @@ from cliquekit.runtime.bits import (
     without_lowest,
 )
 from cliquekit.runtime.jit import inlined, inner_kernel
-from cliquekit.runtime.vectors import (
-    BLOCK,
-    add_multiple,
-    below,
-    degree_sum,
-    degrees_within,
-    least_degree,
-    read_block,
-    with_low_terms,
-    write_block,
-)
+from cliquekit.runtime.vectors import BLOCK, add_multiple, below, degrees_within, read_block, write_block
 
 Span = tuple[int, int]  # a polynomial in the pool: where it starts, and how many coefficients it has
 
@@ -115,9 +106,8 @@ def build(circuit: Circuit, tile: np.ndarray, members: Word, limit: int) -> int:
             if size > SMALL_SET:
                 first, second = _choose_rule(node, tile, size)
                 count, sizes, node.first = _node_for(circuit, first, node.limit, count, sizes)
-                count, sizes, node.second = _node_for(
-                    circuit, second, node.limit - (node.rule == BRANCH), count, sizes
-                )
+                beside_branch = node.limit - (node.rule == BRANCH)
+                count, sizes, node.second = _node_for(circuit, second, beside_branch, count, sizes)
             circuit.by_size[np.uint64(done)] = number
             done += 1
             number = node.next_of_size
@@ -148,12 +138,12 @@ def _choose_rule(node: Any, tile: np.ndarray, size: int) -> tuple[Word, Word]:
     core = node.members & below(degrees, size - 1)
     node.universal = node.members ^ core
     universal = popcount(node.universal)  # Each degree is this much less within the core.
-    node.edges = (degree_sum(degrees, core) - universal * (size - universal)) >> 1
+    node.edges = (vectors.degree_sum(degrees, core) - universal * (size - universal)) >> 1
     inner = core & ~below(degrees, universal + 2)
     inner = choose((node.limit > 2) & (popcount(inner) > 2), inner, EMPTY)
     branching = (inner == core) & (core != 0)
 
-    least = least_degree(degrees, core)
+    least = vectors.least_degree(degrees, core)
     vertex = lowest_bit(core & below(degrees, least + 1)) & 63
     # Sparse sets seldom repay the search for a product.
     if branching & (2 * least >= size + universal):
@@ -198,7 +188,7 @@ def evaluate(circuit: Circuit, tile: np.ndarray, count: int) -> Span:
             length = max(first[1], second[1] + (node.rule == BRANCH), 1 + (vertices > 0) + (node.edges > 0))
             core = (free, min(cap, length))
             block = add_multiple(read_block(pool, first, 0), 1, read_block(pool, second, -1))
-            write_block(pool, free, with_low_terms(block, vertices, node.edges))
+            write_block(pool, free, vectors.with_low_terms(block, vertices, node.edges))
             for power in range(BLOCK, core[1], BLOCK):
                 block = add_multiple(read_block(pool, first, power), 1, read_block(pool, second, power - 1))
                 write_block(pool, free + power, block)
@@ -267,14 +257,8 @@ def share_out(circuit: Circuit, tile: np.ndarray, count: int) -> None:
                 vertex = lowest_bit(rest)
                 in_fringe = (node.part & bit(vertex)) != 0
                 _credit(circuit, vertex, in_fringe, weight, 1, cap)
-                _credit(
-                    circuit,
-                    vertex,
-                    popcount(tile[vertex] & (core if in_fringe else node.part)),
-                    weight,
-                    2,
-                    cap,
-                )
+                edges = popcount(tile[vertex] & (core if in_fringe else node.part))
+                _credit(circuit, vertex, edges, weight, 2, cap)
                 rest = without_lowest(rest)
 
 
@@ -294,9 +278,8 @@ def _credit(circuit: Circuit, vertex: int, factor: int, cliques: Span, shift: in
 @inlined
 def _credit_product(circuit: Circuit, vertex: int, weight: Span, beside: Span, cap: int) -> None:
     """Credit a vertex with the cliques that it forms with those `beside` it."""
-    circuit.share_lengths[vertex] = _add_product(
-        circuit.pool, share(circuit, vertex), weight, beside, 1, cap
-    )[1]
+    so_far = share(circuit, vertex)
+    circuit.share_lengths[vertex] = _add_product(circuit.pool, so_far, weight, beside, 1, cap)[1]
 
 
 @inlined

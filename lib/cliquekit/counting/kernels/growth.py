@@ -12,11 +12,11 @@ import numpy as np
 
 from cliquekit.counting.kernels.limbs import add_scaled, to_ints
 from cliquekit.counting.kernels.ordering import Oriented
-from cliquekit.counting.kernels.roots import affordable_workers, make_plan, table_shape
+from cliquekit.counting.kernels.roots import make_plan, table_shape
 from cliquekit.counting.kernels.search import Search, choose_all, searching
 from cliquekit.counting.kernels.splitting import count_subproblem
 from cliquekit.counting.kernels.subgraph import induce
-from cliquekit.counting.kernels.table import Table, row_cells
+from cliquekit.counting.kernels.table import Shape, Table, row_cells
 from cliquekit.counting.timeline import Timeline
 from cliquekit.runtime.arrays import by_group, find_arc
 from cliquekit.runtime.jit import inlined, lean_kernel
@@ -59,7 +59,7 @@ def running_sums(
     widest = int(plan.reach.max())
     # A table row for each rank, and then one for the cliques born in each step.
     reach = np.concatenate([plan.reach * by_vertex, np.full(len(timeline.sizes), widest)])
-    bounds, k_max, limbs = table_shape(plan, reach, max(2, k_max or widest), n_jobs)
+    shape = table_shape(plan, reach, max(2, k_max or widest), by_vertex, n_jobs)
     rank = np.empty_like(plan.graph.order)
     rank[plan.graph.order] = np.arange(len(rank))
     later_arcs = np.flatnonzero(np.repeat(rank, graph.degrees) < rank[graph.indices])
@@ -74,14 +74,9 @@ def running_sums(
         later_births=timeline.births[later_arcs],
         rank=rank,
     )
-    parts = share_work(
-        _count_edges,
-        np.arange(graph.n_edges),
-        *(growth, bounds, limbs, k_max, by_vertex, seconds),
-        n_jobs=affordable_workers(bounds, 3 * limbs, n_jobs),
-        label="Counting cliques",
-        portable=True,
-    )
+    job = _count_edges, np.arange(graph.n_edges), growth, shape, seconds
+    workers = shape.affordable_workers(n_jobs, copies=3)
+    parts = share_work(*job, n_jobs=workers, label="Counting cliques", portable=True)
     total = 0
     for part in parts:
         if part is None:
@@ -93,43 +88,28 @@ def running_sums(
     return sums
 
 
-def _count_edges(
-    edges: np.ndarray,
-    control: np.ndarray,
-    growth: Growth,
-    bounds: np.ndarray,
-    limbs: int,
-    k_max: int,
-    by_vertex: bool,
-    seconds: float,
-) -> Any:
+def _count_edges(edges: np.ndarray, control: np.ndarray, growth: Growth, shape: Shape, seconds: float) -> Any:
     """What some edges add in each step: to the counts, and to their sum weighted by degree."""
     n, steps = len(growth.rank), len(growth.sizes)
-    table = Table(np.zeros((bounds[-1], limbs), np.uint64), bounds)
-    before, after = np.zeros((2, steps, k_max + 1, limbs + 1), np.uint64)
+    before, after = np.zeros((2, steps, shape.k_max + 1, shape.limbs + 1), np.uint64)
     weighting = Weighting(before, after, np.zeros(n, np.int64), np.full(n, -1), np.zeros(n + 1, np.int64))
     common, deadline = np.empty(n, np.int64), threading.Timer(seconds, control.put, (STOP, 1))
-    with searching(n, min(MAX_COMMON, np.diff(growth.indptr).max()), table, control) as search:
+    with searching(n, min(MAX_COMMON, np.diff(growth.indptr).max()), shape, control) as search:
         # A pass of no steps compiles the kernel, before the clock starts.
         idle = search._replace(control=new_control())
-        _grow(idle, edges, growth._replace(sizes=growth.sizes[:0]), weighting, common, k_max, by_vertex)
+        _grow(idle, edges, growth._replace(sizes=growth.sizes[:0]), weighting, common)
         deadline.start()
-        _grow(search, edges, growth, weighting, common, k_max, by_vertex)
+        _grow(search, edges, growth, weighting, common)
         deadline.cancel()
     if control[STOP]:
         return None
-    return np.stack([to_ints(table.cells[bounds[n] :]).reshape(steps, -1), to_ints(after) - to_ints(before)])
+    born = to_ints(search.table.cells[shape.bounds[n] :]).reshape(steps, -1)
+    return np.stack([born, to_ints(after) - to_ints(before)])
 
 
 @lean_kernel
 def _grow(
-    search: Search,
-    edges: np.ndarray,
-    growth: Growth,
-    weighting: Weighting,
-    common: np.ndarray,
-    k_max: int,
-    by_vertex: bool,
+    search: Search, edges: np.ndarray, growth: Growth, weighting: Weighting, common: np.ndarray
 ) -> None:
     """Follow the degrees through every step, and count the cliques born with the edges that are claimed."""
     position, grown = claim(search.control, 1), 0
@@ -145,22 +125,22 @@ def _grow(
             edge = edges[position]
             for end in range(2):
                 search.whole_rows[1 + end] = growth.rank[growth.ends[edge, end]]
-            size = _common_neighbours(growth, edge, common) if k_max > 2 else 0
+            size = _common_neighbours(growth, edge, common) if search.k_max > 2 else 0
             if size > MAX_COMMON or interrupted(search.control):
                 search.control[STOP] = 1
                 return
             for i in range(size):
                 search.subgraph.members[i] = search.member_rows[i] = common[i]
                 _touch(weighting, search.table, step, common[i])
-            induce(search.subgraph, size, growth.graph, growth.later_births, edge)
+            induce(search.subgraph, size, growth.graph, (growth.later_births, edge))
             choose_all(search, size)
-            count_subproblem(search, size, 2, k_max, 3 if by_vertex else 1, by_vertex, True)
+            count_subproblem(search, size, 2, 3 if search.by_member else 1, True)
             position = claim(search.control, 1)
 
         for i in range(1, weighting.touched[0] + 1):
             v = weighting.touched[i]
             degree = np.uint64(weighting.degree[v])
-            add_scaled(weighting.after[step], 0, 0, degree, row_cells(search.table, v))
+            add_scaled(weighting.after[step], 0, degree, row_cells(search.table, v))
         weighting.touched[0] = 0
 
 
@@ -171,7 +151,7 @@ def _touch(weighting: Weighting, table: Table, step: int, v: int) -> None:
         weighting.last_step[v] = step
         weighting.touched[0] += 1
         weighting.touched[weighting.touched[0]] = v
-        add_scaled(weighting.before[step], 0, 0, np.uint64(weighting.degree[v]), row_cells(table, v))
+        add_scaled(weighting.before[step], 0, np.uint64(weighting.degree[v]), row_cells(table, v))
 
 
 @inlined

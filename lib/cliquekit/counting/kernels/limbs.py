@@ -5,27 +5,25 @@ from typing import Any
 
 import numpy as np
 from llvmlite import ir
-from numba import types
+from numba.core import cgutils, types
 
 from cliquekit.runtime.bits import EMPTY, Word, bit_length
-from cliquekit.runtime.jit import allocating_inner_kernel, inlined, inner_kernel, intrinsic
+from cliquekit.runtime.jit import allocating_inner_kernel, inlined, inner_kernel, operation
+
+Terms = np.ndarray  # a polynomial: (powers, limbs)
 
 
-@intrinsic
-def _multiply_add(context: Any, a: Any, b: Any, c: Any, d: Any) -> Any:
+@operation(types.UniTuple(types.uint64, 2), *[types.uint64] * 4)
+def _multiply_add(builder: Any, a: Any, b: Any, c: Any, d: Any) -> Any:
     """The low and high words of a * b + c + d, which cannot overflow two."""
-
-    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        a, b, c, d = (builder.zext(word, ir.IntType(128)) for word in args)
-        low = builder.add(builder.add(builder.mul(a, b), c), d)
-        halves = [builder.trunc(half, args[0].type) for half in (low, builder.lshr(low, low.type(64)))]
-        return context.make_tuple(builder, signature.return_type, halves)
-
-    return types.UniTuple(types.uint64, 2)(*[types.uint64] * 4), emit
+    a, b, c, d = (builder.zext(word, ir.IntType(128)) for word in (a, b, c, d))
+    total = builder.add(builder.add(builder.mul(a, b), c), d)
+    halves = total, builder.lshr(total, total.type(64))
+    return cgutils.pack_array(builder, [builder.trunc(half, ir.IntType(64)) for half in halves])
 
 
 @inlined
-def add_word(total: np.ndarray, power: int, limb: int, word: Word) -> None:
+def add_word(total: Terms, power: int, limb: int, word: Word) -> None:
     """Add a word at one limb of one coefficient, and carry."""
     while limb < total.shape[1]:
         result = total[np.uint64(power), np.uint64(limb)] + word
@@ -37,19 +35,18 @@ def add_word(total: np.ndarray, power: int, limb: int, word: Word) -> None:
 
 
 @inner_kernel
-def add_scaled(total: np.ndarray, shift: int, limb: int, factor: Word, terms: np.ndarray) -> None:
-    """total += factor 2^(64 limb) x^shift terms, dropping the powers that `total` has no room for."""
-    width = min(terms.shape[1], total.shape[1] - limb)
+def add_scaled(total: Terms, shift: int, factor: Word, terms: Terms) -> None:
+    """total += factor x^shift terms, dropping the powers that `total` has no room for."""
+    width = min(terms.shape[1], total.shape[1])
     for power in range(min(len(terms), len(total) - shift)):
-        carry = EMPTY
-        for i in range(width):
-            low, carry = _multiply_add(factor, terms[power, i], total[shift + power, limb + i], carry)
-            total[shift + power, limb + i] = low
-        add_word(total, shift + power, limb + width, carry)
+        cell, carry = total[shift + power], EMPTY
+        for limb in range(width):
+            cell[limb], carry = _multiply_add(factor, terms[power, limb], cell[limb], carry)
+        add_word(total, shift + power, width, carry)
 
 
 @inner_kernel
-def _bits(terms: np.ndarray) -> int:
+def _bits(terms: Terms) -> int:
     """The length in bits of the largest coefficient."""
     for limb in range(terms.shape[1] - 1, -1, -1):
         union = EMPTY
@@ -61,29 +58,35 @@ def _bits(terms: np.ndarray) -> int:
 
 
 @allocating_inner_kernel
-def zeros(length: int, limbs: int) -> np.ndarray:
+def zeros(length: int, limbs: int) -> Terms:
     """The polynomial 0, with room for `length` coefficients."""
     return np.zeros((length, limbs), np.uint64)
 
 
 @allocating_inner_kernel
-def product(a: np.ndarray, b: np.ndarray, limit: int) -> np.ndarray:
+def product(a: Terms, b: Terms, limit: int) -> Terms:
     """a b, up to the power `limit`."""
     bits = _bits(a) + _bits(b) + bit_length(min(len(a), len(b)) - 1)
     total = zeros(min(len(a) + len(b) - 1, limit + 1), bits // 64 + 1)
-    for power in range(len(a)):
-        for limb in range(a.shape[1]):
-            if a[power, limb]:
-                add_scaled(total, power, limb, a[power, limb], b)
+    for power in range(len(total)):
+        for i in range(a.shape[1]):
+            for j in range(b.shape[1]):
+                low = middle = high = EMPTY  # The sum stays in registers until it is complete.
+                for own in range(max(0, power - len(b) + 1), min(len(a), power + 1)):
+                    low, carry = _multiply_add(a[np.uint64(own), i], b[np.uint64(power - own), j], low, 0)
+                    middle += carry
+                    high += np.uint64(middle < carry)
+                for limb, word in enumerate((low, middle, high)):
+                    add_word(total, power, i + j + limb, word)
     return total
 
 
 @allocating_inner_kernel
-def plus(a: np.ndarray, b: np.ndarray) -> np.ndarray:
+def plus(a: Terms, b: Terms) -> Terms:
     """The sum of two polynomials, with as many limbs as it needs."""
     total = zeros(max(len(a), len(b)), max(_bits(a), _bits(b)) // 64 + 1)
     for terms in (a, b):
-        add_scaled(total, 0, 0, np.uint64(1), terms)
+        add_scaled(total, 0, np.uint64(1), terms)
     return total
 
 

@@ -24,16 +24,12 @@ class Oriented(NamedTuple):
 
 def orient(graph: Graph, offsets: np.ndarray | None = None) -> Oriented:
     """Order a graph in linear time. With the `offsets` of a collection, each graph keeps its own range."""
-    n = graph.n_vertices
+    offsets = np.array([0, len(graph)] if offsets is None else offsets)
     # The spare last places take the writes that `_peel` makes and then does not keep.
-    order, start, later = (
-        np.empty(n + 1, np.int32),
-        np.empty(n + 1, np.int64),
-        np.empty(graph.n_edges + 1, np.int32),
-    )
-    offsets = np.array([0, n] if offsets is None else offsets)
-    interruptibly(graph.n_edges, _peel, graph.indptr, graph.indices, offsets, order, start, later)
-    return Oriented(order[:-1], start, later[:-1])
+    order, later = np.empty(len(graph) + 1, np.int32), np.empty(graph.n_edges + 1, np.int32)
+    oriented = Oriented(order, np.empty(len(graph) + 1, np.int64), later)
+    interruptibly(graph.n_edges, _peel, graph.indptr, graph.indices, offsets, oriented)
+    return oriented._replace(order=order[:-1], later=later[:-1])
 
 
 def reverse(graph: Oriented) -> Oriented:
@@ -44,18 +40,12 @@ def reverse(graph: Oriented) -> Oriented:
 
 
 @kernel
-def _peel(
-    indptr: np.ndarray,
-    indices: np.ndarray,
-    offsets: np.ndarray,
-    order: np.ndarray,
-    start: np.ndarray,
-    later: np.ndarray,
-) -> None:
+def _peel(indptr: np.ndarray, indices: np.ndarray, offsets: np.ndarray, oriented: Oriented) -> None:
     """Remove a vertex of least degree until none is left (Matula and Beck, 1983), graph by graph.
 
     Fills `order` with the vertices as they go, and `start` and `later` with the neighbours that remain.
     """
+    order, start, later = oriented
     # The inner loops always write and only sometimes advance: a branch there would be unpredictable.
     degree = np.empty(len(indptr) - 1, np.int32)  # among the vertices not yet peeled; negative once peeled
     waiting = np.empty(len(indptr) - 1, np.uint32)

@@ -5,7 +5,7 @@ subproblem with nothing held, as long as they fit a word or are a clique.
 """
 
 import math
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -13,13 +13,12 @@ from cliquekit.core.collection import Collection
 from cliquekit.core.graph import Graph
 from cliquekit.counting.kernels.limbs import to_ints
 from cliquekit.counting.kernels.ordering import Oriented, orient
-from cliquekit.counting.kernels.search import NO_ROW, Search, choose_all, searching
+from cliquekit.counting.kernels.search import NO_ROW, Aim, Search, choose_all, searching
 from cliquekit.counting.kernels.splitting import count_subproblem
-from cliquekit.counting.kernels.subgraph import induce, induce_later, word_count
-from cliquekit.counting.kernels.table import Table, merged
-from cliquekit.runtime.checks import memory_limit, require_memory
+from cliquekit.counting.kernels.subgraph import induce, load_later, set_slots, word_count
+from cliquekit.counting.kernels.table import Shape, Table, merged
 from cliquekit.runtime.jit import inlined, lean_kernel
-from cliquekit.runtime.workers import claim, interrupted, share_work, worker_count
+from cliquekit.runtime.workers import claim, interrupted, share_work
 
 BY_GRAPH, BY_VERTEX, BY_EDGE = range(3)  # A table has a row per graph, per rank, or per place in `later`.
 BATCH_WORK = 4096  # in squared candidates: enough to hide the cost of claiming a batch
@@ -51,30 +50,23 @@ def count_rows(plan: Plan, scope: int, k_max: int | None, n_jobs: int | None) ->
         reach = np.append(0, plan.reach)[plan.offsets[1:]]
     else:
         reach = plan.reach if scope == BY_VERTEX else np.repeat(plan.reach, np.diff(plan.graph.start))
-    bounds, k_max, limbs = table_shape(plan, reach, k_max, n_jobs, tighten=scope != BY_GRAPH)
-    columns = 8 * len(reach) * (k_max + 16) if scope == BY_EDGE else 0  # Refuse before the long count.
+    shape = table_shape(plan, reach, k_max, scope != BY_GRAPH, n_jobs)
+    columns = 8 * len(reach) * (shape.k_max + 16) if scope == BY_EDGE else 0  # Refuse before the long count.
     widest = int(plan.reach.max(initial=0))
-    shallow = widest <= (256 if k_max <= 3 else 32)  # Then no batch can take long.
-    tables = share_work(
-        _count_batches,
-        plan.batches,
-        *(plan.graph, widest, bounds, limbs, scope, k_max),
-        n_jobs=affordable_workers(bounds, limbs, n_jobs, columns),
-        label="Counting cliques",
-        portable=True,
-        brief=shallow and len(plan.batches) <= (4 if scope == BY_EDGE else 512),
-    )
-    return merged(tables)
+    shallow = widest <= (256 if shape.k_max <= 3 else 32)  # Then no batch can take long.
+    brief = shallow and len(plan.batches) <= (4 if scope == BY_EDGE else 512)
+    job = _count_batches, plan.batches, plan.graph, widest, shape, scope
+    workers = shape.affordable_workers(n_jobs, besides=columns)
+    return merged(share_work(*job, n_jobs=workers, label="Counting cliques", portable=True, brief=brief))
 
 
-def table_shape(
-    plan: Plan, reach: np.ndarray, k_max: int | None, n_jobs: int | None, *, tighten: bool = True
-) -> tuple[np.ndarray, int, int]:
-    """The bounds, highest order and limbs of a table whose rows have cliques of order up to `reach`."""
+def table_shape(plan: Plan, reach: np.ndarray, k_max: int | None, by_member: bool, n_jobs: Any) -> Shape:
+    """The shape of a table whose rows have cliques of order up to `reach`."""
     widest = int(plan.reach.max(initial=1))
     k_max = min(widest, k_max or widest)
     largest = len(plan.reach) * math.comb(widest, min(k_max, widest // 2))
-    if tighten and int(np.minimum(reach, k_max).sum()) * (largest.bit_length() // 8 + 8) > LOOSE_TABLE_BYTES:
+    size = int(np.minimum(reach, k_max).sum()) * (largest.bit_length() // 8 + 8)
+    if by_member and size > LOOSE_TABLE_BYTES:
         # Those bounds can be far too generous. The global counts bound every local one, and cost less.
         totals = count_rows(plan, BY_GRAPH, k_max, n_jobs)
         largest = to_ints(totals.cells).max()
@@ -82,14 +74,7 @@ def table_shape(
         k_max = int(powers[totals.cells.any(axis=1)].max())
     bounds = np.zeros(len(reach) + 1, np.int64)
     np.cumsum(np.minimum(reach, k_max) + 1, out=bounds[1:])
-    return bounds, k_max, largest.bit_length() // 64 + 1
-
-
-def affordable_workers(bounds: np.ndarray, limbs: int, n_jobs: int | None, result_bytes: int = 0) -> int:
-    """Each worker fills a table of its own, so a large table means fewer of them."""
-    size = 8 * limbs * int(bounds[-1])
-    require_memory(size + result_bytes, f"The counts of {len(bounds) - 1:,} rows", "Lower k_max.")
-    return min(worker_count(n_jobs), int((memory_limit() - result_bytes) // max(size, 1)))
+    return Shape(bounds, largest.bit_length() // 64 + 1, k_max, by_member)
 
 
 @lean_kernel
@@ -116,25 +101,16 @@ def _cut_batches(start: np.ndarray, offsets: np.ndarray, batches: np.ndarray, re
 
 
 def _count_batches(
-    batches: np.ndarray,
-    control: np.ndarray,
-    graph: Oriented,
-    widest: int,
-    bounds: np.ndarray,
-    limbs: int,
-    scope: int,
-    k_max: int,
+    batches: np.ndarray, control: np.ndarray, graph: Oriented, widest: int, shape: Shape, scope: int
 ) -> Table:
-    table = Table(np.zeros((bounds[-1], limbs), np.uint64), bounds)
-    with searching(len(graph.order), max(widest, 64), table, control) as search:
-        _count_roots(search, batches, graph, scope, k_max, True if widest > EASY else None)
-    return table
+    """One worker's table."""
+    with searching(len(graph.order), max(widest, 64), shape, control) as search:
+        _count_roots(search, batches, graph, scope, True if widest > EASY else None)
+    return search.table
 
 
 @lean_kernel
-def _count_roots(
-    search: Search, batches: np.ndarray, graph: Oriented, scope: int, k_max: int, hard: bool | None
-) -> None:
+def _count_roots(search: Search, batches: np.ndarray, graph: Oriented, scope: int, hard: bool | None) -> None:
     """Claim batches until none is left, and count each root's subproblem into the rows of the `scope`."""
     while not interrupted(search.control):
         batch = claim(search.control, 1)
@@ -142,11 +118,10 @@ def _count_roots(
             break
         first, end, part, in_tail = batches[batch, 0], batches[batch, 1], batches[batch, 2], batches[batch, 3]
         for root in range(first, first + 1 if in_tail else end):
-            size = (
-                _induce_tail(search, graph, first, end)
-                if in_tail
-                else induce_later(search.subgraph, graph, root)
-            )
+            for rank in range(first, end if in_tail else first):
+                search.subgraph.members[rank - first] = rank
+            size = end - first if in_tail else load_later(search.subgraph, graph, root)
+            induce(search.subgraph, size, graph, None)
             for member in range(size if scope == BY_EDGE else 1):
                 choose_all(search, size)
                 if scope == BY_GRAPH:
@@ -155,31 +130,21 @@ def _count_roots(
                     held, wholes = _aim_at_vertices(search, root, size, in_tail)
                 else:
                     held, wholes = _aim_at_edges(search, graph, root, size, member, in_tail)
-                count_subproblem(search, size, held, k_max, wholes, scope != BY_GRAPH, hard)
+                count_subproblem(search, size, held, wholes, hard)
+
+
+# Each of the next three says which rows a subproblem adds to. A root is held; a tail has no root.
 
 
 @inlined
-def _induce_tail(search: Search, graph: Oriented, first: int, end: int) -> int:
-    """Load the last vertices of a graph as one subproblem, and return their number."""
-    for rank in range(first, end):
-        search.subgraph.members[rank - first] = rank
-    induce(search.subgraph, end - first, graph, None, 0)
-    return end - first
-
-
-# Each of the next three says which rows a subproblem adds to. It returns how many vertices are held, and how
-# many of `whole_rows` get all the cliques. A root is held; a tail has no root.
-
-
-@inlined
-def _aim_at_graph(search: Search, part: int, in_tail: int) -> tuple[int, int]:
+def _aim_at_graph(search: Search, part: int, in_tail: int) -> Aim:
     """All the cliques go to the row of their graph."""
     search.whole_rows[0] = part
     return (0, 1) if in_tail else (1, 1)
 
 
 @inlined
-def _aim_at_vertices(search: Search, root: int, size: int, in_tail: int) -> tuple[int, int]:
+def _aim_at_vertices(search: Search, root: int, size: int, in_tail: int) -> Aim:
     """The root lies in all the cliques, and each member in some."""
     search.whole_rows[0] = root
     for i in range(size):
@@ -188,18 +153,16 @@ def _aim_at_vertices(search: Search, root: int, size: int, in_tail: int) -> tupl
 
 
 @inlined
-def _aim_at_edges(
-    search: Search, graph: Oriented, root: int, size: int, member: int, in_tail: int
-) -> tuple[int, int]:
+def _aim_at_edges(search: Search, graph: Oriented, root: int, size: int, member: int, in_tail: int) -> Aim:
     """Hold a member too. Its edge to the root lies in all the cliques, and its other edges in some."""
     subgraph, search.whole_rows[0] = search.subgraph, graph.start[root] + member
     for word in range(word_count(size)):
         search.candidates[word] &= subgraph.matrix[word, member]
     for i in range(size):
-        subgraph.slot[subgraph.members[i]], search.member_rows[i] = i + 1, NO_ROW
+        search.member_rows[i] = NO_ROW
+    set_slots(subgraph, size, 1)
     for edge in range(graph.start[subgraph.members[member]], graph.start[subgraph.members[member] + 1]):
         if subgraph.slot[graph.later[edge]]:  # An edge has its row at its earlier end.
             search.member_rows[subgraph.slot[graph.later[edge]] - 1] = edge
-    for i in range(size):
-        subgraph.slot[subgraph.members[i]] = 0
+    set_slots(subgraph, size, 0)
     return (1, 0) if in_tail else (2, 1)

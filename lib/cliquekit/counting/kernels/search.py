@@ -12,26 +12,18 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cliquekit.counting.kernels.circuit import (
-    SCRATCH,
-    Circuit,
-    Span,
-    binomials,
-    borrowed_circuit,
-    build,
-    evaluate,
-    share,
-    share_out,
-)
+from cliquekit.counting.kernels import circuit as circuits
+from cliquekit.counting.kernels.circuit import Circuit, Span, binomials, borrowed_circuit
 from cliquekit.counting.kernels.limbs import add_word
 from cliquekit.counting.kernels.small_sets import SMALL_SET, truth_table, write_polynomial
 from cliquekit.counting.kernels.subgraph import Subgraph, new_subgraph, repack, word_count
-from cliquekit.counting.kernels.table import Table
-from cliquekit.runtime.bits import EMPTY, Word, bit, first_bits, lowest_bit, popcount, without_lowest
+from cliquekit.counting.kernels.table import Shape, Table
+from cliquekit.runtime.bits import EMPTY, Word, bit, first_bits, lowest_bit, popcount, size_of, without_lowest
 from cliquekit.runtime.jit import inlined, inner_kernel
 from cliquekit.runtime.workers import interrupted
 
 NO_ROW = -1
+Aim = tuple[int, int]  # how many vertices a subproblem holds, and how many of `whole_rows` get its cliques
 
 
 class Search(NamedTuple):
@@ -40,24 +32,26 @@ class Search(NamedTuple):
     subgraph: Subgraph
     circuit: Circuit
     table: Table
+    k_max: int
+    by_member: bool  # whether the members have rows
     control: np.ndarray
     candidates: np.ndarray  # (words,) the members of the subgraph to count among, as bits
+    tiles: np.ndarray  # (192,) for `repack`
     whole_rows: np.ndarray  # (5,) rows that get all the cliques of the subproblem
     member_rows: np.ndarray  # for each member, the row that gets the cliques that hold it, or NO_ROW
     chosen: np.ndarray  # (64,) members to repack
     chosen_rows: np.ndarray  # (64,) their member rows
-    tiles: np.ndarray  # (192,) for `repack`
 
 
 @contextmanager
-def searching(n_vertices: int, capacity: int, table: Table, control: np.ndarray) -> Iterator[Search]:
-    """A search for subproblems of up to `capacity` candidates."""
+def searching(n_vertices: int, capacity: int, shape: Shape, control: np.ndarray) -> Iterator[Search]:
+    """A search for subproblems of up to `capacity` candidates, with an empty table."""
     subgraph = new_subgraph(n_vertices, capacity)
-    words, members = subgraph.matrix.shape
-    candidates, tiles = np.zeros(words, np.uint64), np.zeros(192, np.uint64)
-    rows = [np.zeros(length, np.int64) for length in (5, members, 64, 64)]
+    table = Table(np.zeros((shape.bounds[-1], shape.limbs), np.uint64), shape.bounds)
+    words = [np.zeros(length, np.uint64) for length in (len(subgraph.matrix), 192)]
+    rows = [np.zeros(length, np.int64) for length in (5, len(subgraph.members), 64, 64)]
     with borrowed_circuit() as circuit:
-        yield Search(subgraph, circuit, table, control, candidates, rows[0], rows[1], rows[2], rows[3], tiles)
+        yield Search(subgraph, circuit, table, shape.k_max, shape.by_member, control, *words, *rows)
 
 
 @inlined
@@ -68,16 +62,14 @@ def choose_all(search: Search, size: int) -> None:
 
 
 @inner_kernel
-def count_piecemeal(search: Search, words: int, held: int, k_max: int, wholes: int, by_member: bool) -> bool:
+def count_piecemeal(search: Search, words: int, held: int, wholes: int) -> bool:
     """Hold each candidate of low degree in turn, and drop it, until those that are left fit a word."""
     matrix, candidates = search.subgraph.matrix, search.candidates
-    left = 0
-    for word in range(words):
-        left += popcount(candidates[word])
+    left = size_of(candidates[:words])
     for member in range(64 * words + 1):
         last = left <= 64
         if not last:
-            if member == 64 * words or k_max - held <= 2 or interrupted(search.control):
+            if member == 64 * words or search.k_max - held <= 2 or interrupted(search.control):
                 break
             if not candidates[member >> 6] & bit(member):
                 continue
@@ -95,11 +87,11 @@ def count_piecemeal(search: Search, words: int, held: int, k_max: int, wholes: i
                 size += 1
                 rest = without_lowest(rest)
         repack(search.subgraph, search.chosen[:size], search.tiles)
-        row = search.whole_rows[wholes] = NO_ROW if last or not by_member else search.member_rows[member]
-        now_held, rows = held + (not last), wholes + (row != NO_ROW)
-        if not count_tile(
-            search, search.tiles, first_bits(size), search.chosen_rows, now_held, k_max, rows, by_member
-        ):
+        row = search.whole_rows[wholes] = (
+            NO_ROW if last or not search.by_member else search.member_rows[member]
+        )
+        aim = held + (not last), wholes + (row != NO_ROW)
+        if not count_tile(search, search.tiles, first_bits(size), search.chosen_rows, aim):
             break
         if last:
             return True
@@ -109,18 +101,9 @@ def count_piecemeal(search: Search, words: int, held: int, k_max: int, wholes: i
 
 
 @inlined
-def count_tile(
-    search: Search,
-    tile: np.ndarray,
-    candidates: Word,
-    rows: np.ndarray,
-    held: int,
-    k_max: int,
-    wholes: int,
-    by_member: bool,
-) -> bool:
+def count_tile(search: Search, tile: np.ndarray, candidates: Word, rows: np.ndarray, aim: Aim) -> bool:
     """Count with one circuit, or return False if that is not enough."""
-    circuit = search.circuit
+    circuit, by_member, (held, wholes) = search.circuit, search.by_member, aim
     count = popcount(candidates)
     # In a sparse graph most subproblems are cliques, and those need no circuit.
     missing, rest = EMPTY, candidates
@@ -129,21 +112,21 @@ def count_tile(
         rest = without_lowest(rest)
     is_clique, cliques = not missing, binomials(count)
     if not is_clique and count <= SMALL_SET and not by_member:
-        length = write_polynomial(truth_table(tile, candidates), circuit.pool, SCRATCH)
-        cliques = (SCRATCH, length)
+        length = write_polynomial(truth_table(tile, candidates), circuit.pool, circuits.SCRATCH)
+        cliques = (circuits.SCRATCH, length)
     elif not is_clique:
-        nodes = build(circuit, tile, candidates, k_max - held)
+        nodes = circuits.build(circuit, tile, candidates, search.k_max - held)
         if nodes == 0:
             return False
-        cliques = evaluate(circuit, tile, nodes)
+        cliques = circuits.evaluate(circuit, tile, nodes)
         if by_member:
-            share_out(circuit, tile, nodes)
+            circuits.share_out(circuit, tile, nodes)
     for i in range(wholes):
         _add_span(search, search.whole_rows[i], cliques, held)
     while by_member and candidates:
         member = lowest_bit(candidates)
         if rows[member] != NO_ROW:
-            cliques = binomials(count - 1) if is_clique else share(circuit, member)
+            cliques = binomials(count - 1) if is_clique else circuits.share(circuit, member)
             _add_span(search, rows[member], cliques, held + is_clique)
         candidates = without_lowest(candidates)
     return True

@@ -9,11 +9,11 @@ from typing import NamedTuple
 import numpy as np
 
 from cliquekit.counting.kernels.circuit import Circuit, Span, build, evaluate, share, share_out
-from cliquekit.counting.kernels.limbs import add_scaled, plus, product, zeros
+from cliquekit.counting.kernels.limbs import Terms, add_scaled, plus, product, zeros
 from cliquekit.counting.kernels.search import NO_ROW, Search, count_piecemeal, count_tile
 from cliquekit.counting.kernels.subgraph import Subgraph, repack, word_count
 from cliquekit.counting.kernels.table import row_cells
-from cliquekit.runtime.bits import EMPTY, ONE, bit, first_bits, lowest_bit, popcount, without_lowest
+from cliquekit.runtime.bits import EMPTY, ONE, bit, first_bits, lowest_bit, popcount, size_of, without_lowest
 from cliquekit.runtime.jit import allocating_inner_kernel, inlined, inner_kernel
 from cliquekit.runtime.workers import interrupted
 
@@ -23,34 +23,28 @@ class Waiting(NamedTuple):
 
     rest: np.ndarray  # the candidates without `part`
     limit: int  # the highest power that matters
-    weight: np.ndarray
-    found: np.ndarray
+    weight: Terms
+    found: Terms
     part: np.ndarray  # the vertices set aside
-    factor: np.ndarray  # their polynomial, which multiplies the awaited one
+    factor: Terms  # their polynomial, which multiplies the awaited one
     branching: bool  # whether `part` is a vertex to branch on, so that f(rest) is still to be added
 
 
 @inlined
-def count_subproblem(
-    search: Search, size: int, held: int, k_max: int, wholes: int, by_member: bool, hard: bool | None
-) -> None:
-    """Count among the candidates into the first `wholes` whole rows and, if `by_member`, the member rows.
+def count_subproblem(search: Search, size: int, held: int, wholes: int, hard: bool | None) -> None:
+    """Count among the candidates, into the first `wholes` whole rows and into any member rows.
 
     `hard` is None where one circuit is sure to be enough. Then the rest of this module is not even compiled.
     """
     tile, candidates = search.subgraph.matrix[0], search.candidates[0]
-    done = size <= 64 and count_tile(
-        search, tile, candidates, search.member_rows, held, k_max, wholes, by_member
-    )
+    done = size <= 64 and count_tile(search, tile, candidates, search.member_rows, (held, wholes))
     if hard is not None:  # noqa: SIM102
-        if not done and not (
-            size > 64 and count_piecemeal(search, word_count(size), held, k_max, wholes, by_member)
-        ):
-            _count_wide(search, size, held, k_max, wholes, by_member)
+        if not done and not (size > 64 and count_piecemeal(search, word_count(size), held, wholes)):
+            _count_wide(search, size, held, wholes)
 
 
 @allocating_inner_kernel
-def _count_wide(search: Search, size: int, held: int, k_max: int, wholes: int, by_member: bool) -> None:
+def _count_wide(search: Search, size: int, held: int, wholes: int) -> None:
     """Count a subproblem by this recursion, which numba cannot cache, so a stack of `Waiting` unrolls it:
 
         f(S) = a circuit's value                   if S is small enough
@@ -59,24 +53,24 @@ def _count_wide(search: Search, size: int, held: int, k_max: int, wholes: int, b
 
     No polynomial is empty, so one with no terms stands for "too large to solve at once".
     """
-    words = word_count(size)
+    words, k_max, by_member = word_count(size), search.k_max, search.by_member
     candidates = _listed(search.candidates, words)
     limit = k_max - held
     weight = _monomial(held)  # what multiplies f(candidates) in the final count
     found = zeros(1, 1)  # the terms of f(candidates) from the branches taken so far
     stack = [Waiting(candidates, limit, weight, found, candidates, found, limit < 0) for _ in range(0)]
     while not interrupted(search.control):
-        value = _solve_small(search, candidates, limit, weight, k_max, by_member)
+        value = _solve_small(search, candidates, limit, weight)
         if _too_large(value):
             inside = _as_bits(candidates, words)
             degrees = _degrees(search.subgraph, candidates, inside)
             if limit <= 2 or degrees.max() <= 1:
-                value = _solve_flat(search, candidates, degrees, weight, k_max, by_member)
+                value = _solve_flat(search, candidates, degrees, weight)
         if _too_large(value):
             # Set a part aside, and go down into the set whose polynomial multiplies the part's.
             may_factor = degrees.min() + degrees.max() >= len(candidates)
             part = _small_factor(search.subgraph, inside) if may_factor else candidates[:0]
-            factor = _solve_small(search, part, limit, weight, k_max, False) if len(part) else zeros(0, 1)
+            factor = _solve_small(search, part, limit, zeros(0, 1)) if len(part) else zeros(0, 1)
             branching = _too_large(factor)
             if branching:
                 part, factor = candidates[degrees.argmin() :][:1], _monomial(1)
@@ -101,7 +95,7 @@ def _count_wide(search: Search, size: int, held: int, k_max: int, wholes: int, b
             if by_member and branching:
                 _add_terms(search, search.member_rows[part[0]], product(weight, value, k_max), 1)
             elif by_member:
-                _solve_small(search, part, limit, product(weight, value, k_max), k_max, True)
+                _solve_small(search, part, limit, product(weight, value, k_max))
         if not branching:
             for i in range(wholes):
                 _add_terms(search, search.whole_rows[i], found, held)
@@ -115,10 +109,11 @@ def _too_large(value: np.ndarray) -> bool:
 
 
 @allocating_inner_kernel
-def _solve_small(
-    search: Search, candidates: np.ndarray, limit: int, weight: np.ndarray, k_max: int, by_member: bool
-) -> np.ndarray:
-    """f(candidates) from a circuit, or no terms if it is too large for one."""
+def _solve_small(search: Search, candidates: np.ndarray, limit: int, weight: Terms) -> Terms:
+    """f(candidates) from a circuit, or no terms if it is too large for one.
+
+    Any member rows get their cliques times `weight`, unless that has no terms.
+    """
     if len(candidates) == 0:
         return _monomial(0)
     if len(candidates) > 64:
@@ -129,7 +124,7 @@ def _solve_small(
     if nodes == 0:
         return zeros(0, 1)
     value = _copy(circuit, evaluate(circuit, search.tiles, nodes))
-    if by_member:
+    if search.by_member and len(weight):
         share_out(circuit, search.tiles, nodes)
         cliques, last_seen = value, EMPTY
         for i in range(len(candidates)):
@@ -137,29 +132,23 @@ def _solve_small(
             if row != NO_ROW:
                 closed = (search.tiles[i] | bit(i)) & first_bits(len(candidates))
                 if closed != last_seen:  # Twins have equal shares, and large cliques are full of twins.
-                    cliques, last_seen = product(weight, _copy(circuit, share(circuit, i)), k_max), closed
+                    cliques = product(weight, _copy(circuit, share(circuit, i)), search.k_max)
+                    last_seen = closed
                 _add_terms(search, row, cliques, 0)
     return value
 
 
 @allocating_inner_kernel
-def _solve_flat(
-    search: Search,
-    candidates: np.ndarray,
-    degrees: np.ndarray,
-    weight: np.ndarray,
-    k_max: int,
-    by_member: bool,
-) -> np.ndarray:
+def _solve_flat(search: Search, candidates: np.ndarray, degrees: np.ndarray, weight: Terms) -> Terms:
     """f(candidates) where only the vertices and edges count."""
     value = zeros(3, 1)
     value[0, 0], value[1, 0], value[2, 0] = 1, len(candidates), degrees.sum() // 2
-    for i in range(len(candidates) if by_member else 0):
+    for i in range(len(candidates) if search.by_member else 0):
         row = search.member_rows[candidates[i]]
         if row != NO_ROW:
             cells = row_cells(search.table, row)
-            add_scaled(cells, 1, 0, ONE, weight)
-            add_scaled(cells, 2, 0, np.uint64(degrees[i]), weight)
+            add_scaled(cells, 1, ONE, weight)
+            add_scaled(cells, 2, np.uint64(degrees[i]), weight)
     return value
 
 
@@ -169,7 +158,7 @@ def _small_factor(subgraph: Subgraph, inside: np.ndarray) -> np.ndarray:
     words = len(inside)
     unreached, part = inside.copy(), _as_bits(np.empty(0, np.int64), words)
     component = np.empty(64 * words, np.int64)
-    left = total = sum([popcount(word) for word in inside])
+    left = total = size_of(inside)
     room, word = 64, 0
     while left and room:
         while not unreached[word]:
@@ -246,4 +235,4 @@ def _copy(circuit: Circuit, span: Span) -> np.ndarray:
 def _add_terms(search: Search, row: int, terms: np.ndarray, shift: int) -> None:
     """Add a polynomial times x^shift to a row of the table, if there is one."""
     if row != NO_ROW:
-        add_scaled(row_cells(search.table, row), shift, 0, ONE, terms)
+        add_scaled(row_cells(search.table, row), shift, ONE, terms)

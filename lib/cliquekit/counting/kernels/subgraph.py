@@ -5,9 +5,12 @@ from typing import NamedTuple
 import numpy as np
 
 from cliquekit.counting.kernels.ordering import Oriented
-from cliquekit.runtime.bits import EMPTY, ONE
+from cliquekit.runtime.bits import EMPTY, ONE, choose, signed
 from cliquekit.runtime.jit import inlined, inner_kernel
 from cliquekit.runtime.vectors import CORNER, merge_transpose, mirror_corner, prefetch, take_flags
+
+# To use only the edges born before some time: each one's birth, by its place in `later`, and that time.
+Born = tuple[np.ndarray, int] | None
 
 
 class Subgraph(NamedTuple):
@@ -24,7 +27,7 @@ def new_subgraph(n_vertices: int, capacity: int) -> Subgraph:
     return Subgraph(
         np.zeros((words, 64 * words), np.uint64),
         np.zeros(64 * words, np.uint32),
-        np.zeros(n_vertices, np.uint32),
+        np.zeros(n_vertices, np.uint16),
         np.zeros(1 + 64 * words, np.uint8),
     )
 
@@ -36,45 +39,57 @@ def word_count(size: int) -> int:
 
 
 @inlined
-def induce_later(subgraph: Subgraph, graph: Oriented, root: int) -> int:
-    """Fill the matrix for a root's later neighbours, and return their number."""
+def load_later(subgraph: Subgraph, graph: Oriented, root: int) -> int:
+    """Make a root's later neighbours the members, and return their number."""
     first, size, last = graph.start[root], graph.start[root + 1] - graph.start[root], len(graph.later) - 1
     for i in range(size):
         subgraph.members[i] = graph.later[first + i]
         # In a sparse graph the wait for memory is most of the time, so ask for the next roots' rows now.
         prefetch(graph.start, graph.later[min(first + i + 32, last)])
         prefetch(graph.later, graph.start[np.uint32(graph.later[min(first + i + 16, last)])])
-    induce(subgraph, size, graph, None, 0)
     return size
 
 
 @inlined
-def induce(subgraph: Subgraph, size: int, graph: Oriented, birth: np.ndarray | None, now: int) -> None:
-    """Fill the matrix for the first `size` members. With `birth`, use only the edges born before `now`."""
-    matrix, members, slot, flags = subgraph
-    words = word_count(size)
+def set_slots(subgraph: Subgraph, size: int, on: int) -> int:
+    """Give the members their slots, or with `on` = 0 take them away again. Return the highest rank."""
+    last = 0
+    for i in range(size):
+        subgraph.slot[subgraph.members[i]] = on * (i + 1)
+        last = max(last, subgraph.members[i])
+    return last
+
+
+@inlined
+def write_row(subgraph: Subgraph, size: int, graph: Oriented, v: int, row: np.ndarray, born: Born) -> None:
+    """Write the later neighbours of v among the members, which have their slots, as bits."""
+    # Vertices outside all land in slot 0, which is cheaper than asking.
+    word = EMPTY
+    for edge in range(np.uint64(graph.start[np.uint64(v)]), np.uint64(graph.start[np.uint64(v + 1)])):
+        slot = subgraph.slot[np.uint32(graph.later[edge])]
+        exists = True if born is None else born[0][edge] < born[1]
+        if size < 64:
+            word |= np.uint64(exists) << slot
+        else:
+            subgraph.flags[slot] = exists
+    row[0] = word >> ONE
+    for place in range(word_count(size) if size >= 64 else 0):
+        row[place] = take_flags(subgraph.flags, 1 + 64 * place)
+
+
+@inlined
+def induce(subgraph: Subgraph, size: int, graph: Oriented, born: Born) -> None:
+    """Fill the matrix for the first `size` members."""
+    matrix, words = subgraph.matrix, word_count(size)
     if size < 2:
         matrix[0, 0] = EMPTY
         return
+    last = set_slots(subgraph, size, 1)
     for i in range(size):
-        slot[members[i]] = i + 1
-    for i in range(size):
-        # Vertices outside all land in slot 0, which is cheaper than asking.
-        edges = range(np.uint64(graph.start[members[i]]), np.uint64(graph.start[members[i] + 1]))
-        if size < 64:
-            row = EMPTY
-            for edge in edges:
-                row |= (ONE if birth is None else np.uint64(birth[edge] < now)) << slot[
-                    np.uint32(graph.later[edge])
-                ]
-            matrix[0, i] = row >> ONE
-            continue
-        for edge in edges:
-            flags[slot[np.uint32(graph.later[edge])]] = True if birth is None else birth[edge] < now
-        for word in range(words):
-            matrix[word, i] = take_flags(flags, 1 + 64 * word)
-    for i in range(size):
-        slot[members[i]] = 0
+        # The last member has no later one. The graph's last vertex stands in for it, having an empty row.
+        v = choose(subgraph.members[i] == last, len(graph.order) - 1, subgraph.members[i])
+        write_row(subgraph, size, graph, signed(v), matrix[:, i], born)
+    set_slots(subgraph, size, 0)
     if size <= CORNER:
         mirror_corner(matrix)
         return

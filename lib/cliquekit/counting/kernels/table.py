@@ -5,10 +5,11 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from cliquekit.counting.kernels.limbs import add_scaled, to_ints
-from cliquekit.runtime.bits import EMPTY, ONE
-from cliquekit.runtime.checks import require_memory
+from cliquekit.counting.kernels.limbs import add_word, to_ints
+from cliquekit.runtime.bits import EMPTY
+from cliquekit.runtime.checks import memory_limit, require_memory
 from cliquekit.runtime.jit import kernel, lean_kernel, spliced
+from cliquekit.runtime.workers import worker_count
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -21,6 +22,21 @@ class Table(NamedTuple):
 
     cells: np.ndarray  # (bounds[-1], limbs)
     bounds: np.ndarray  # (rows + 1,)
+
+
+class Shape(NamedTuple):
+    """What a table will be like."""
+
+    bounds: np.ndarray
+    limbs: int
+    k_max: int
+    by_member: bool  # whether the members of a subproblem have rows, and not only the whole
+
+    def affordable_workers(self, n_jobs: int | None, copies: int = 1, besides: int = 0) -> int:
+        """Each worker fills `copies` tables of its own, so a large table means fewer of them."""
+        size = 8 * copies * self.limbs * int(self.bounds[-1])
+        require_memory(size + besides, f"The counts of {len(self.bounds) - 1:,} rows", "Lower k_max.")
+        return min(worker_count(n_jobs), int((memory_limit() - besides) // max(size, 1)))
 
 
 @spliced  # A lean kernel may take a view, but not return one.
@@ -38,17 +54,19 @@ def merged(tables: Iterable[Table]) -> Table:
     return total
 
 
-@kernel
+@lean_kernel
 def _add_cells(total: np.ndarray, cells: np.ndarray) -> None:
     """Add one table to another of its shape."""
-    add_scaled(total, 0, 0, ONE, cells)
+    for cell in range(len(cells)):
+        for limb in range(cells.shape[1]):
+            if cells[cell, limb]:  # Most are 0.
+                add_word(total, cell, limb, cells[cell, limb])
 
 
 def require_columns(rows: int, k_max: int, besides: int = 0) -> None:
     """Refuse a table that would not fit with its index, and with so many bytes `besides`."""
-    require_memory(
-        8 * rows * (k_max + 16) + besides, f"A table of {rows:,} rows and {k_max:,} orders", "Lower k_max."
-    )
+    what = f"A table of {rows:,} rows and {k_max:,} orders"
+    require_memory(8 * rows * (k_max + 16) + besides, what, "Lower k_max.")
 
 
 def to_frame(
@@ -70,10 +88,8 @@ def to_frame(
         parts.insert(1, _python_ints(table, places, long_rows, wide))
     frames = [pd.DataFrame(part.T, dtype=part.dtype, copy=False) for part in parts if len(part)]
     frame = ExactFrame(pd.concat(frames, axis=1)) if wide else frames[0]
-    frame.columns, frame.index = (
-        pd.RangeIndex(1, k_max + 1, name="k"),
-        frame.index if index is None else index,
-    )
+    frame.columns = pd.RangeIndex(1, k_max + 1, name="k")
+    frame.index = frame.index if index is None else index
     return frame
 
 
@@ -97,10 +113,9 @@ def order_totals(table: Table) -> np.ndarray:
 def _python_ints(table: Table, places: np.ndarray, rows: np.ndarray, orders: range) -> np.ndarray:
     """The columns of some orders, at which only `rows` have counts. Equal rows share their ints."""
     distinct = np.zeros((len(rows) + 1, len(orders), table.cells.shape[1]), np.uint64)
-    kinds, by_hash = np.zeros((2, len(places)), np.int64)
-    count = _distinct_rows(
-        table, rows, places, orders.start, distinct.reshape(len(distinct), -1), kinds, by_hash
-    )
+    kinds = np.zeros(len(places), np.int64)
+    kinds[places[rows]] = _distinct_rows(table, rows, orders.start, distinct.reshape(len(distinct), -1))
+    count = kinds.max() + 1
     ints = count * len(orders) * (48 + 24 * distinct.shape[2])  # each with its words and its bytes
     require_columns(len(places), 2 * orders.stop, table.cells.nbytes + ints)  # pandas 2 copies the columns.
     return to_ints(distinct[:count]).take(kinds, axis=0, mode="clip").T
@@ -135,31 +150,23 @@ def _spread(
     return found
 
 
-@lean_kernel
-def _distinct_rows(
-    table: Table,
-    rows: np.ndarray,
-    places: np.ndarray,
-    first: int,
-    distinct: np.ndarray,
-    kinds: np.ndarray,
-    by_hash: np.ndarray,
-) -> int:
-    """Copy rows from the order `first` on, and return how many were copied: most repeats are not.
+@kernel
+def _distinct_rows(table: Table, rows: np.ndarray, first: int, distinct: np.ndarray) -> np.ndarray:
+    """Copy rows from the order `first` on into `distinct`, and return the place of each there.
 
-    Large cliques are full of twins. The row for place p is `distinct[kinds[p]]`, and the first is all zeros.
+    Large cliques are full of twins, and most repeats are copied only once. Place 0 is kept for all zeros.
     """
-    count, limbs = 1, table.cells.shape[1]
-    for row in rows:
-        cells, copy, key = row_cells(table, row)[first:], distinct[count], EMPTY
-        for k in range(len(copy) // limbs):
-            for limb in range(limbs):
-                word = copy[k * limbs + limb] = cells[k, limb] if k < len(cells) else EMPTY
-                key += word
+    kinds, by_hash = np.zeros(len(rows), np.int64), np.zeros(len(rows), np.int64)
+    count = 1
+    for at, row in enumerate(rows):
+        words, copy, key = row_cells(table, row)[first:].ravel(), distinct[count], EMPTY
+        for place in range(len(copy)):
+            copy[place] = words[place] if place < len(words) else EMPTY
+            key += copy[place]
         key %= np.uint64(len(rows))
         kind, differences = by_hash[key], EMPTY
         for place in range(len(copy)):
             differences |= copy[place] ^ distinct[kind, place]
-        kinds[places[row]] = by_hash[key] = count if differences else kind
+        kinds[at] = by_hash[key] = count if differences else kind
         count += differences != 0
-    return count
+    return kinds
