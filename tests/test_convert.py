@@ -139,7 +139,7 @@ def test_two_by_two():
         (["ab", "bc"], TypeError, "pair of vertices"),
         ([nx.path_graph(2)] * 2, TypeError, "pair of vertices"),
         ([([1], [2])], TypeError, "hashable"),
-        ({(1, 2): 0.5}, TypeError, "list of neighbours"),
+        ({(1, 2): 0.5}, TypeError, "give each vertex its neighbours"),
         ([(1, 2), (3,)], ValueError, "two vertices"),
         ([(1, None)], ValueError, "missing"),
         (pd.DataFrame({"a": [1, 2, 3], "b": [2, None, 1]}), ValueError, "missing"),

@@ -8,7 +8,7 @@ from dataclasses import replace
 import pandas as pd
 import pytest
 
-from cliquekit import datasets
+from cliquekit import datasets, read_graph
 from cliquekit.datasets import DATASETS, Unavailable, fetching
 
 RING = gzip.compress("".join(f"{v} {(v + 1) % 500}\n" for v in range(500)).encode())
@@ -129,7 +129,7 @@ def test_the_reddit_layout(folders, monkeypatch):
     monkeypatch.setitem(DATASETS, name, replace(DATASETS[name], sizes={"vertices": 3, "events": 3}))
     events = datasets.load(name)
     assert events.iloc[1].tolist() == ["2007", "nan", pd.Timestamp("2013-12-31 16:39:51")]
-    assert fetching.read_graph(datasets.path(name)).n_edges == 2
+    assert read_graph(datasets.path(name)).n_edges == 2
 
 
 def test_voting_graphs(folders, monkeypatch):

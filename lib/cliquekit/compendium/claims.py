@@ -62,9 +62,8 @@ class Claims:
             return pd.read_csv(ROOT / self._file, index_col="where")[["claim"]].assign(verdict=NOT_CHECKED)
         rows = [(*claim, *finding) for claim, finding in self._rows.items()]
         table = pd.DataFrame(rows, columns=["where", "claim", "verdict", "found"])
-        write_text(
-            output_path(self._file), table.assign(paper=self.paper).to_csv(index=False, lineterminator="\n")
-        )
+        text = table.assign(paper=self.paper).to_csv(index=False, lineterminator="\n")
+        write_text(output_path(self._file), text)
         return table.set_index("where")
 
     def check_column(self, where: str, claim: str, cells: pd.DataFrame, why: str) -> None:
@@ -91,8 +90,5 @@ def cell_text(cell: Any) -> str:
     """A row of `beside_paper` as "ours (the paper's)", with a star if the two do not agree."""
     ours = "not available" if pd.isna(cell["mean"]) else f"{cell['mean']:.1f}±{cell['sd']:.1f}"
     star = "*" * bool(abs(cell["difference"]) > cell["tolerance"])
-    return (
-        ours
-        if pd.isna(cell["paper_mean"])
-        else f"{ours}{star} ({cell['paper_mean']:.1f}±{cell['paper_sd']:.1f})"
-    )
+    theirs = f"({cell['paper_mean']:.1f}±{cell['paper_sd']:.1f})"
+    return ours if pd.isna(cell["paper_mean"]) else f"{ours}{star} {theirs}"

@@ -16,12 +16,7 @@ ROOT = Path(__file__).resolve().parents[3]
 _QUOTED = r"""(?:'[^']*'|"(?:\\.|[^"\\])*")+"""
 _SETTING = re.compile(rf"\s*([\w-]+)\s*=(?:({_QUOTED})|(.*?))(?=\s+[\w-]+=|\s*\Z)", re.DOTALL)
 _WORDS = {"true": True, "false": False, "none": None}
-_KINDS: dict[str, Any] = {
-    "a whole number": (int,),
-    "a number": (int, float),
-    "text": (str,),
-    "True or False": (bool,),
-}
+_KINDS: Any = {"a whole number": [int], "a number": [int, float], "text": [str], "True or False": [bool]}
 
 
 class ParameterError(ValueError):
@@ -37,22 +32,21 @@ def changed_settings(notebook: str, values: dict[str, Any]) -> str:
     file = ROOT / "notebooks" / "parameters.toml"
     rules = tomllib.loads(file.read_text("utf-8")).get(notebook, {}) if file.exists() else {}
     for name, rule in rules.items():
-        value, kind = values[name], rule["is"]
-        items = value if rule.get("list") and isinstance(value, list | tuple) else [value]
-        if not (
-            all(_fits(item, rule) for item in items) and (items is value or not rule.get("list")) and items
-        ):
-            limits = [
-                f"{word} {rule[word]}" for word in ("at least", "above", "at most", "among") if word in rule
-            ]
-            wanted = "a list of which each is " * rule.get("list", False) + ", ".join([kind, *limits])
-            raise ParameterError(
-                f"{name} must be {wanted}{', or None' * rule.get('optional', False)}, not {value!r}."
-            )
-    changed = [
-        name for name, rule in rules.items() if values[name] != rule.get("published") and "free" not in rule
-    ]
-    return ", ".join(f"{name} = {values[name]!r}" for name in changed)
+        value = values[name]
+        if rule.get("list"):
+            fits = isinstance(value, list | tuple) and value and all(_fits(item, rule) for item in value)
+        else:
+            fits = _fits(value, rule)
+        if not fits:
+            raise ParameterError(f"{name} must be {_in_words(rule)}, not {value!r}.")
+    fixed = {name: rule.get("published") for name, rule in rules.items() if "free" not in rule}
+    return ", ".join(f"{name} = {values[name]!r}" for name in fixed if values[name] != fixed[name])
+
+
+def _in_words(rule: dict[str, Any]) -> str:
+    limits = [f"{word} {rule[word]}" for word in ("at least", "above", "at most", "among") if word in rule]
+    words = ", ".join([rule["is"], *limits]) + (", or None" if rule.get("optional") else "")
+    return f"a list of which each is {words}" if rule.get("list") else words
 
 
 def _fits(value: Any, rule: dict[str, Any]) -> bool:
@@ -114,19 +108,15 @@ def with_settings(source: str, settings: dict[str, str]) -> str:
     'k = 4  # order'
     """
     defaults = assignments(source)
-    for name in settings:
-        if name not in defaults:
-            raise ParameterError(
-                f"No parameter is called {name!r}. There are: {', '.join(defaults) or 'none'}."
-            )
+    for name in sorted(settings.keys() - defaults):
+        raise ParameterError(f"No parameter is called {name!r}. There are: {', '.join(defaults) or 'none'}.")
     lines = source.encode().splitlines(keepends=True)  # ast counts columns in bytes.
     for name, node in reversed(defaults.items()):
         if name in settings:
             text = repr(_like(node, name, settings[name])).encode()
             first, last = node.lineno - 1, node.end_lineno or node.lineno
-            lines[first:last] = [
-                lines[first][: node.col_offset] + text + lines[last - 1][node.end_col_offset :]
-            ]
+            before, after = lines[first][: node.col_offset], lines[last - 1][node.end_col_offset :]
+            lines[first:last] = [before + text + after]
     return b"".join(lines).decode()
 
 

@@ -39,11 +39,8 @@ def tidy(notebook: NotebookNode, renamed: dict[Path, Path]) -> list[str]:
             if is_notice := output.get("metadata", {}).get("notice"):
                 notices[data["text/markdown"]] = None
             # A widget dies with its kernel; only a picture that came with it can stay.
-            if (
-                is_notice
-                or output.get("name") == "stderr"
-                or (data.pop(WIDGET, None) and "image/png" not in data)
-            ):
+            is_widget = data.pop(WIDGET, None) and "image/png" not in data
+            if is_notice or is_widget or output.get("name") == "stderr":
                 cell.outputs.remove(output)
     if notices:
         quote = "\n>\n".join(f"> {notice}" for notice in notices)

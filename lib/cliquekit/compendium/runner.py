@@ -39,9 +39,8 @@ def find_notebook(name: str) -> Path:
     for path in notebooks:
         if Path(name).stem in (path.stem, *path.stem.split("_", 1)):
             return path
-    raise ParameterError(
-        f"No notebook is called {name!r}. There are: {', '.join(p.stem for p in notebooks)}."
-    )
+    names = ", ".join(path.stem for path in notebooks)
+    raise ParameterError(f"No notebook is called {name!r}. There are: {names}.")
 
 
 def load(path: Path, settings: dict[str, str]) -> tuple[NotebookNode, dict[str, Any]]:
@@ -62,11 +61,8 @@ def run(path: Path, settings: dict[str, str], publishing: bool) -> Path:
     notebook, values = load(path, settings)
     changed_settings(path.stem, values)
     own_data = any("instructions" in cell.metadata.get("tags", ()) for cell in notebook.cells)
-    folder = (
-        ROOT
-        if publishing
-        else ROOT / "build" / (folder_for(path.stem, values["path"]) if own_data else path.stem)
-    )
+    own_folder = folder_for(path.stem, values["path"]) if own_data else path.stem
+    folder = ROOT if publishing else ROOT / "build" / own_folder
     (ROOT / "build").mkdir(exist_ok=True)
     with tempfile.TemporaryDirectory(prefix=".running-", dir=ROOT / "build") as name:
         stage = Path(name)

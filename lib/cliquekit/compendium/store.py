@@ -170,7 +170,7 @@ def computed_or_stored(
     write_text(output_path(file), text)
     table = pd.read_csv(io.StringIO(text), keep_default_na=False, na_values=[""])
     # Counts past 64 bits can come back as text.
-    long = [
-        name for name in table if table[name].dtype == object and table[name].map(str).str.isdigit().all()
-    ]
-    return table.assign(**{name: table[name].map(int) for name in long})
+    for name, column in table.items():
+        if column.dtype == object and column.map(str).str.isdigit().all():
+            table[name] = column.map(int)
+    return table

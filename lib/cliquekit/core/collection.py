@@ -7,8 +7,9 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from cliquekit.core.convert import as_graph, is_networkx, join_networkx
+from cliquekit.core.convert import as_graph
 from cliquekit.core.graph import Graph
+from cliquekit.core.networks import is_networkx, join_networkx
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -59,11 +60,8 @@ class Collection(Sequence[Graph]):
         # A graph has two arcs for each edge, so every second arc's place, halved, is an edge's.
         weights = None if union.weights is None else union.weights[arcs[::2] // 2]
         graph = Graph(union.labels[vertices], indptr, indices, weights=weights)
-        return (
-            graph
-            if single
-            else Collection(graph, offsets, None if self.names is None else self.names[chosen])
-        )
+        names = None if self.names is None else self.names[chosen]
+        return graph if single else Collection(graph, offsets, names)
 
     def __repr__(self) -> str:
         return f"<Collection of {len(self):,} graphs{repr(self.union).removeprefix('<Graph')}"

@@ -157,9 +157,8 @@ def _confirm_first_two(frame: pd.DataFrame, free: list[int]) -> None:
     for at in others:
         column = frame.iloc[:, at]
         require(column.notna() & (column != ""), frame.iloc[:, first], f"{{}} begins a short row. {RAGGED}")
-    if any(
-        values[at] & (values[first] | values[second]) and not holds(top.iloc[:, at], NUMBER) for at in others
-    ):
+    vertices = values[first] | values[second]
+    if any(values[at] & vertices and not holds(top.iloc[:, at], NUMBER) for at in others):
         raise unclear(frame, f"more than two of them hold vertices. {ADJACENCY}")
     if len(free) > 5:
         raise unclear(frame, "there is no header, and the rows are too wide for edges with a few attributes")
@@ -181,9 +180,8 @@ def _confirm_edges(frame: pd.DataFrame, source: int, target: int) -> None:
     """Stop at a table of members by groups, of which two columns can pass for a list of edges."""
     ends = frame.iloc[:, source], frame.iloc[:, target]
     ticks = {"0", "1", "0.0", "1.0", "True", "False", ""}
-    if len(frame) > 2 and all(
-        set(map(str, end.array[:n].tolist())) <= ticks for n in (9, None) for end in ends
-    ):
+    first_then_all = (end.array[:count].tolist() for count in (9, None) for end in ends)
+    if len(frame) > 2 and all(ticks.issuperset(map(str, cells)) for cells in first_then_all):
         raise unclear(frame, "they hold only zeros and ones, but are not the square of an adjacency matrix")
     if len(named([end.name for end in ends], GROUP)) == 1 and ends[0].isin(ends[1].unique()).any():
         raise unclear(frame, "they name two kinds of thing, which would be mixed up as they share labels")

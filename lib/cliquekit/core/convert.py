@@ -1,22 +1,20 @@
 """Whatever holds a graph in memory, to a `Graph`."""
 
-import array as arrays
 import os
-from collections.abc import Iterable, Mapping, Sequence, Set
-from contextlib import suppress
+from collections.abc import Iterable, Mapping, Sequence, Set, Sized
 from dataclasses import replace
-from itertools import chain, count
 from numbers import Real
-from operator import itemgetter, methodcaller
+from operator import itemgetter
 from typing import Any
 
 import numpy as np
 
 from cliquekit.core.graph import Graph, GraphLike
-from cliquekit.core.labels import Numbered, number_labels, sort_labels
-from cliquekit.core.matrices import distinct_labels, from_dense, from_sparse, resembles_adjacency
+from cliquekit.core.labels import number_labels
+from cliquekit.core.matrices import from_dense, from_sparse, resembles_adjacency
+from cliquekit.core.networks import as_weights, flatten, from_igraph, from_networkx, is_networkx
 
-flatten = chain.from_iterable
+NOT_EDGES = str, bytes, Mapping, Graph  # though they have a length
 OR_GROUPS = "If these are groups, in which all members are tied to each other, use from_groups."
 
 
@@ -82,9 +80,9 @@ def _converted(graph: Any, min_weight: float | None, columns: Any) -> Graph:
         raise TypeError(f"Expected a graph, not the path {graph!r}. Read it first: read_graph(path).")
     # Kinds are told by their methods, so that no library is imported only to rule it out.
     if is_networkx(graph):
-        return _from_networkx(graph)
+        return from_networkx(graph)
     if hasattr(graph, "get_edgelist"):
-        return _from_igraph(graph)
+        return from_igraph(graph)
     if hasattr(graph, "tocoo"):
         return from_sparse(graph, min_weight)
     if hasattr(graph, "iloc") and graph.ndim == 1 and graph.index.nlevels == 2:  # weights by (u, v)
@@ -104,95 +102,12 @@ def _converted(graph: Any, min_weight: float | None, columns: Any) -> Graph:
     )
 
 
-def is_networkx(graph: Any) -> bool:
-    return hasattr(graph, "is_multigraph") and hasattr(graph, "adjacency")
-
-
 def _from_table(table: Any, columns: Any, min_weight: float | None) -> Graph:
     import pandas as pd
 
     from cliquekit.core.frames import from_frame
 
     return from_frame(pd.DataFrame(table), columns, min_weight)
-
-
-def _from_networkx(graph: Any) -> Graph:
-    simple = join_networkx([graph])[0]
-    if graph.is_multigraph() and simple.weights is None:
-        loops = sum(len(row[vertex]) for vertex, row in graph.adjacency() if vertex in row)
-        simple = replace(simple, dropped_loops=loops, dropped_repeats=graph.size() - loops - simple.n_edges)
-    return replace(simple, origin=graph)
-
-
-def join_networkx(graphs: list[Any]) -> tuple[Graph, list[int]]:
-    """Graphs of one networkx class side by side in one, and how many vertices each has.
-
-    All the iterating over vertices and edges happens inside `chain`, `map` and numpy.
-    """
-    adjacencies = [graph._adj for graph in graphs]  # The public view would wrap each row in an object.
-    rows = list(flatten([adjacency.values() for adjacency in adjacencies]))
-    degrees = np.fromiter(map(len, rows), np.int64, len(rows))
-    labels, vertices, targets = _number_integers(adjacencies, rows) or _number_by_dict(adjacencies)
-    sources, weights = vertices.repeat(degrees), None
-    values = methodcaller("values")
-    attributes: Iterable[Any] = flatten(map(dict.values if set(map(type, rows)) == {dict} else values, rows))
-    if any(attributes):
-        attributes = list(flatten(map(values, rows)))
-        if graphs[0].is_multigraph():
-            parallel = list(map(len, attributes))
-            sources, targets = sources.repeat(parallel), targets.repeat(parallel)
-            attributes = flatten(map(values, attributes))
-        weights = _weights([each.get("weight") for each in attributes])
-    directed = graphs[0].is_directed()
-    once = slice(None) if directed else np.flatnonzero(sources <= targets)
-    notes, weights = ("directions dropped",) * directed, None if weights is None else weights[once]
-    return Graph.from_numbers(labels, sources[once], targets[once], notes, weights), [*map(len, adjacencies)]
-
-
-def _number_integers(adjacencies: list[Any], rows: list[Any]) -> Numbered | None:
-    """As `_number_by_dict`, through a table with a stretch for each graph. None unless the labels fit one."""
-    vertices, sizes = list(flatten(adjacencies)), list(map(len, adjacencies))
-    if not set(map(type, vertices)) <= {int, np.int64, np.int32}:
-        return None
-    with suppress(OverflowError, TypeError):  # from a negative or a huge label
-        labels, ends = (np.frombuffer(arrays.array("Q", x), np.int64) for x in (vertices, [*flatten(rows)]))
-        span = int(labels.max(initial=0)) + 1
-        if labels.min(initial=0) >= 0 and span * len(sizes) <= 4 * (len(labels) + len(ends)) + 100_000:
-            shift = span * np.arange(len(sizes)).repeat(sizes)
-            order, rank = (labels + shift).argsort(kind="stable"), np.empty(span * len(sizes), np.int32)
-            rank[(labels + shift)[order]] = np.arange(len(order))
-            ends = ends + shift.repeat(list(map(len, rows))) if len(sizes) > 1 else ends
-            return labels[order], rank[labels + shift], rank[ends]
-    return None
-
-
-def _number_by_dict(adjacencies: list[Any]) -> Numbered:
-    """The graphs' sorted labels end to end, and the place there of each vertex and of each neighbour."""
-    parts, tails, heads, first = [sort_labels(adjacency) for adjacency in adjacencies], [], [], 0
-    for adjacency, part in zip(adjacencies, parts, strict=True):
-        number = dict(zip(part.tolist(), count(first), strict=False)).__getitem__
-        tails.append(map(number, adjacency))
-        heads.append(map(number, flatten(adjacency.values())))
-        first += len(part)
-    return np.concatenate(parts), np.fromiter(flatten(tails), np.int32), np.fromiter(flatten(heads), np.int32)
-
-
-def _weights(values: list[Any]) -> np.ndarray | None:
-    """Edges' weights. One that is missing is 1, as in networkx. None if no edge has a number for one."""
-    with suppress(TypeError, ValueError):
-        weights = np.array(values, float)
-        if weights.ndim == 1 and not np.isnan(weights).all():
-            return np.where(np.isnan(weights), 1, weights)
-    return None
-
-
-def _from_igraph(graph: Any) -> Graph:
-    ends = np.fromiter(flatten(graph.get_edgelist()), np.int32, 2 * graph.ecount())
-    names = (graph.vs[each] for each in ("name", "_nx_name") if each in graph.vs.attributes())
-    labels, rank = distinct_labels(next(names, np.arange(graph.vcount())))
-    notes = ("directions dropped",) * graph.is_directed()
-    weights = _weights(graph.es["weight"]) if graph.is_weighted() else None
-    return Graph.from_numbers(labels, rank[ends[::2]], rank[ends[1::2]], notes, weights)
 
 
 def _from_array(array: np.ndarray, min_weight: float | None) -> Graph:
@@ -231,11 +146,7 @@ def _from_rows(rows: list[Any], min_weight: float | None) -> Graph:
     if kinds == {dict}:
         return _from_table(rows, None, min_weight)
     for kind in kinds:
-        if (
-            issubclass(kind, str | bytes | Mapping | Graph)
-            or not hasattr(kind, "__len__")
-            or is_networkx(kind)
-        ):
+        if issubclass(kind, NOT_EDGES) or not issubclass(kind, Sized) or is_networkx(kind):
             row = next(row for row in rows if type(row) is kind)
             raise TypeError(f"Each edge must be a pair of vertices, such as (1, 2), not {row!r:.80}.")
     widths, unordered = set(map(len, rows)), any(issubclass(kind, Set) for kind in kinds)
@@ -266,7 +177,7 @@ def _weights_of_triples(rows: list[Any], may_be_edges: bool) -> np.ndarray | Non
             f"The third item of {max(rows, key=len)!r:.80} could be a weight or a vertex. {OR_GROUPS} "
             "If they are edges, pass tuples, of which any third item is a number."
         )
-    weights = _weights(thirds)
+    weights = as_weights(thirds)
     zeros = {tuple(row[:2]) for row, third in zip(rows, thirds, strict=True) if third == 0}
     if zeros and zeros.issuperset(tuple(row[:2]) for row in rows):
         raise ValueError("Every pair has the third item 0, as the keys of a multigraph do. Pass pairs.")
@@ -274,24 +185,22 @@ def _weights_of_triples(rows: list[Any], may_be_edges: bool) -> np.ndarray | Non
 
 
 def _from_dict(given: Mapping[Any, Any], min_weight: float | None) -> Graph:
-    import networkx as nx
-
     from cliquekit.core.columns import named_ends, paired_ends
 
     keys, rows = list(given), list(given.values())
     if any(isinstance(row, str) or not isinstance(row, Iterable) for row in rows):
-        raise TypeError(
-            "A dict must give each vertex a list of neighbours. For {edge: weight}, pass triples."
-        )
+        raise TypeError("A dict must give each vertex its neighbours. For {edge: weight}, pass triples.")
     # The keys of a table's columns are no vertices, so they do not come again in its cells.
     tabular = 1 < len(keys) < 20 and (named_ends(keys) or paired_ends(keys)) and all(map(len, rows))
     if tabular and len(set(map(len, rows))) == 1 and not any(key in given for key in flatten(rows)):
         return _from_table(given, None, min_weight)
+    weights = None
     if rows and all(isinstance(row, Mapping) for row in rows):
         if all(row.keys() == given.keys() for row in rows) and not isinstance(rows[0][keys[0]], Mapping):
             return from_dense(np.array([[row[key] for key in keys] for row in rows], float), min_weight, keys)
-        triples = [(u, v, weight) for u, row in given.items() for v, weight in row.items()]
-        network = nx.DiGraph([(u, v, w if isinstance(w, Mapping) else {"weight": w}) for u, v, w in triples])
-        network.add_nodes_from(keys)
-        return replace(_from_networkx(network), notes=(), dropped_repeats=0)
-    return _from_networkx(nx.from_dict_of_lists(given))
+        values = (value for row in rows for value in row.values())
+        weights = as_weights([each.get("weight") if isinstance(each, Mapping) else each for each in values])
+    rows = list(map(list, rows))
+    labels, vertices, targets = number_labels(keys, list(flatten(rows)))
+    graph = Graph.from_numbers(labels, vertices.repeat(list(map(len, rows))), targets, weights=weights)
+    return replace(graph, dropped_repeats=0)  # An edge that is listed at both ends is no repeat.

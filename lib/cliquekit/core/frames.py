@@ -133,14 +133,11 @@ def _confirm_complete(frame: pd.DataFrame, others: list[int], every_pair: bool) 
 
 def _near_twins(labels: np.ndarray) -> tuple[str, ...]:
     """Warn if two labels may be one name typed in two ways. They stay apart, as A and a must."""
-    names = (
-        pd.Series(labels, dtype=TEXT) if labels.dtype == object and set(map(type, labels)) == {str} else None
-    )
-    if (
-        names is not None
-        and not (keys := names.str.lower().str.rstrip(".")).equals(names)
-        and not keys.is_unique
-    ):
+    if labels.dtype != object or set(map(type, labels)) != {str}:
+        return ()
+    names = pd.Series(labels, dtype=TEXT)
+    keys = names.str.lower().str.rstrip(".")
+    if not keys.equals(names) and not keys.is_unique:
         one, other = names[keys == keys[keys.duplicated()].iloc[0]][:2]
         note = f"similar labels kept apart, such as {one!r:.40} and {other!r:.40}"
         warnings.warn(f"There are {note}. If they are one vertex, spell them alike.", stacklevel=4)

@@ -187,6 +187,7 @@ def edge_keys(sources: np.ndarray, targets: np.ndarray) -> np.ndarray:
 @kernel
 def _simple_adjacency(n: int, sources: np.ndarray, targets: np.ndarray) -> tuple[np.ndarray, np.ndarray, int]:
     """Symmetric CSR arrays and the number of loops. Transposing sorts the rows, so nothing is compared."""
+    # Group the edges by their higher end.
     end = np.zeros(n + 1, np.int64)
     for edge in range(len(sources)):
         end[max(sources[edge], targets[edge]) + 1] += 1
@@ -198,6 +199,7 @@ def _simple_adjacency(n: int, sources: np.ndarray, targets: np.ndarray) -> tuple
         lower[end[high]] = min(sources[edge], targets[edge])
         end[high] += 1
 
+    # Drop the loops and repeats, and count what is left at each vertex.
     indptr = np.zeros(n + 1, np.int64)
     above = np.zeros(n, np.int64)  # where the next higher neighbour of each vertex goes
     last_met = np.zeros(n, np.int32)
@@ -219,6 +221,7 @@ def _simple_adjacency(n: int, sources: np.ndarray, targets: np.ndarray) -> tuple
         indptr[v + 1] += indptr[v] + above[v]
         above[v] += indptr[v]
 
+    # Transpose for each vertex's higher neighbours, in order, and transpose those for its lower ones.
     indices = np.empty(2 * kept, np.int32)
     read = 0
     for high in range(n):

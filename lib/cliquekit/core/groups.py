@@ -70,9 +70,7 @@ def as_groups(groups: Any, name: str, threshold: float = 0) -> Groups:
         pairs = list(groups.items())
         if not any(is_several(value) for _, value in pairs):
             return {member for member, _ in pairs}, _gathered(pairs)
-        groups = [
-            group if isinstance(group, str) or not is_several(group) else set(group) for _, group in pairs
-        ]
+        groups = [set(group) if is_several(group) else group for _, group in pairs]
     listed = list(groups) if is_several(groups) else [groups]
     for group in listed:
         if not is_several(group) or isinstance(group, Mapping):
@@ -118,13 +116,10 @@ def groups_in_frame(
             'or format="lines" if each line lists a group.'
         )
     labels, rank, _ = numbered_ends(frame, ends[:1] * 2, number)
-    pairs = zip(labels[rank].tolist(), frame.iloc[:, ends[1]].tolist(), strict=True)
+    counted = np.ones(len(frame), bool)
     for at in naming.named(names, "share|weight"):
-        pairs = (
-            pair
-            for pair, on in zip(pairs, _counts(entries_of(frame.iloc[:, at]), threshold), strict=True)
-            if on
-        )  # type: ignore[assignment]
+        counted &= _counts(entries_of(frame.iloc[:, at]), threshold)
+    pairs = zip(labels[rank[counted]].tolist(), frame.iloc[counted, ends[1]].tolist(), strict=True)
     return set(labels.tolist()), _gathered(pairs)
 
 

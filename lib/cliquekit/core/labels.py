@@ -88,8 +88,8 @@ def _fits_int64(column: Any) -> bool:
 
 
 def _number_integers(sources: np.ndarray, targets: np.ndarray) -> Numbered:
-    end = int(max(sources.max(), targets.max())) + 1
-    if min(sources.min(), targets.min()) < 0 or end > 4 * len(sources) + 100_000:
+    end = int(max(sources.max(), targets.max(initial=0))) + 1
+    if min(sources.min(), targets.min(initial=0)) < 0 or end > 2 * (len(sources) + len(targets)) + 100_000:
         return interruptibly(len(sources), _number_by_hashing, sources.astype(np.int64), targets)
     occurs = np.zeros(end, bool)  # A table of all the values up to the largest costs no more than the rows.
     occurs[sources] = occurs[targets] = True

@@ -10,21 +10,13 @@ from zipfile import BadZipFile
 import numpy as np
 import platformdirs
 
+import cliquekit
 from cliquekit.datasets import parsers
 from cliquekit.datasets.catalogue import DATASETS, Dataset
-from cliquekit.reading.collections import read_collection
-from cliquekit.reading.events import read_events
-from cliquekit.reading.graphs import read_graph, read_groups
 from cliquekit.runtime.checks import one_of
 from cliquekit.runtime.files import replacing
 from cliquekit.runtime.jit import is_quiet
 
-READERS: dict[str, Any] = {
-    "graph": read_graph,
-    "events": read_events,
-    "collection": read_collection,
-    "groups": read_groups,
-}
 TIMEOUT_SECONDS = 30
 
 
@@ -80,9 +72,7 @@ def path(name: str) -> Path:
         return found
     by_hand = f"put it, as {dataset.files[0]}, in a folder that CLIQUEKIT_DATA names"
     if dataset.url is None:
-        raise Unavailable(
-            f"{name} has no public download. Make the file as docs/data.md says, and {by_hand}."
-        )
+        raise Unavailable(f"{name} has no public download. Make its file as docs/data.md says; {by_hand}.")
     offline = os.environ.get("CLIQUEKIT_OFFLINE", "0") not in ("", "0")
     if failure := "CLIQUEKIT_OFFLINE forbids downloads" if offline else _download(dataset, cache):
         raise Unavailable(f"{name} is not here, and {failure}. Get {dataset.url} and {by_hand}.")
@@ -115,7 +105,7 @@ def _download(dataset: Dataset, cache: Path) -> str:
 
 
 def _checked(dataset: Dataset, file: Path) -> Any:
-    read = getattr(parsers, dataset.parser) if dataset.parser else READERS[dataset.kind]
+    read = getattr(parsers, dataset.parser) if dataset.parser else getattr(cliquekit, f"read_{dataset.kind}")
     try:
         parsed = read(file, **dataset.options or {})
     except (EOFError, KeyError, OSError, TypeError, tarfile.TarError, BadZipFile, zlib.error) as error:
@@ -130,10 +120,8 @@ def _sizes(kind: str, parsed: Any) -> dict[str, Any]:
     if kind == "graph":
         return {"vertices": parsed.n_vertices, "edges": parsed.n_edges}
     if kind == "events":
-        return {
-            "vertices": len({*parsed["source"].unique(), *parsed["target"].unique()}),
-            "events": len(parsed),
-        }
+        vertices = {*parsed["source"].unique(), *parsed["target"].unique()}
+        return {"vertices": len(vertices), "events": len(parsed)}
     if kind == "collection":
         (graphs, labels), count = parsed, max(len(parsed[0]), 1)
         return {
@@ -143,8 +131,6 @@ def _sizes(kind: str, parsed: Any) -> dict[str, Any]:
         }
     if isinstance(parsed, dict):
         return {"graphs": len(parsed), "communities": sum(len(circles) for _, circles in parsed.values())}
-    return (
-        {"groups": len(parsed)}
-        if kind == "groups"
-        else {"vertices": len(parsed), "communities": parsed.nunique()}
-    )
+    if kind == "groups":
+        return {"groups": len(parsed)}
+    return {"vertices": len(parsed), "communities": parsed.nunique()}

@@ -66,14 +66,11 @@ def circles(path: Path) -> dict[int, tuple[Graph, list[set[int]]]]:
             for member in archive
             if member.name.endswith((".edges", ".circles")) and (stream := archive.extractfile(member))
         }
-    egos = sorted({int(Path(name).stem) for name in rows})
-    return {
-        ego: (
-            as_graph(np.array(rows[f"{ego}.edges"]).astype(np.int64)),
-            [set(map(int, members)) for _, *members in rows[f"{ego}.circles"]],
-        )
-        for ego in egos
-    }
+    egos = {}
+    for ego in sorted({int(Path(name).stem) for name in rows}):
+        graph = as_graph(np.array(rows[f"{ego}.edges"]).astype(np.int64))
+        egos[ego] = graph, [set(map(int, members)) for _, *members in rows[f"{ego}.circles"]]
+    return egos
 
 
 def _member(path: Path, name: str) -> File:

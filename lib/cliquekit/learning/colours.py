@@ -101,24 +101,26 @@ def isomorphism_classes(graphs: Iterable[Any]) -> np.ndarray:
     graphs = as_collection(graphs)
     colours = np.split(next(islice(_rounds(graphs.union), 4, None)), graphs.offsets[1:-1])
     originals = np.arange(len(graphs))  # the first graph that each is known to be a copy of
-    for alike in progress_bar(
-        0, "copies", items=_equal({at: np.sort(colours[at]) for at in range(len(graphs))})
-    ):
+    for alike in progress_bar(0, "copies", items=_equal(dict(enumerate(map(np.sort, colours))))):
         for same in _equal({at: _edges_by_colour(graphs[at], colours[at]) for at in alike}):
             originals[same] = same[0]
         if len(left := np.unique(originals[alike])) > 1:
             finer = {at: _finer_colours(graphs[at], colours[at]) for at in left}
             for still in _equal({at: np.sort(own) for at, own in finer.items()}):
-                known: dict[int, nx.Graph] = {}
-                for at in still:
-                    graph = nx.from_scipy_sparse_array(graphs[at].to_scipy())
-                    nx.set_node_attributes(graph, dict(enumerate(finer[at].tolist())), "colour")
-                    copied = (
-                        first for first in known if nx.vf2pp_is_isomorphic(known[first], graph, "colour")
-                    )
-                    originals[at] = next(copied, at)
-                    known.setdefault(originals[at], graph)
+                originals[still] = _first_isomorphic({at: (graphs[at], finer[at]) for at in still})
     return pd.factorize(originals[originals])[0]
+
+
+def _first_isomorphic(coloured: dict[int, tuple[Graph, np.ndarray]]) -> list[int]:
+    """For each graph, the key of the first that is isomorphic to it, colour for colour."""
+    known: dict[int, nx.Graph] = {}
+    firsts = []
+    for key, (graph, colours) in coloured.items():
+        network = nx.from_scipy_sparse_array(graph.to_scipy())
+        nx.set_node_attributes(network, dict(enumerate(colours.tolist())), "colour")
+        firsts.append(next((at for at in known if nx.vf2pp_is_isomorphic(known[at], network, "colour")), key))
+        known.setdefault(firsts[-1], network)
+    return firsts
 
 
 def _rounds(graph: Graph, colours: np.ndarray | None = None) -> Iterator[np.ndarray]:

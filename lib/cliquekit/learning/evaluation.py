@@ -48,9 +48,7 @@ class _Problem:
         groups = None if self.groups is None else self.groups[chosen]
         folds = [(chosen[a], chosen[b]) for a, b in splitter.split(chosen, self.labels[chosen], groups)]
         if any(not len(test) or len(set(self.labels[train])) < 2 for train, test in folds):
-            raise ValueError(
-                "A few graphs have too many copies to fill the folds. Lower folds, or add graphs."
-            )
+            raise ValueError("A few graphs have too many copies to fill the folds. Lower folds.")
         return folds
 
     def fitted(self, name: str, train: np.ndarray) -> Any:
@@ -71,10 +69,8 @@ class _Problem:
         truth = self.labels[test]
         if self.numeric:
             own = {"mean absolute error": np.abs(found - truth).mean(), "r2": r2_score(truth, found)}
-            return own | {
-                "mean value mean absolute error": np.abs(self.labels.mean() - truth).mean(),
-                "mean value r2": 0,
-            }
+            error = np.abs(self.labels.mean() - truth).mean()
+            return own | {"mean value mean absolute error": error, "mean value r2": 0}
         right, shares = 100 * pd.Series(found == truth), 100 * pd.Series(self.labels).value_counts(True)
         own = {"accuracy": right.mean(), "balanced accuracy": right.groupby(truth).mean().mean()}
         return own | {"majority accuracy": shares.max(), "majority balanced accuracy": shares.mean()}
@@ -103,16 +99,11 @@ class Evaluation:
     @property
     def summary(self) -> pd.DataFrame:
         """Means and standard deviations over the outer folds, for the model and for a constant guess."""
-        baseline = {"mean value": "mean value "} if self._problem.numeric else {"majority class": "majority "}
-        rows = {
-            row: {
-                f"{metric}{suffix}": self.scores[prefix + metric].agg(statistic)
-                for metric in self.scores.columns[1:3]
-                for suffix, statistic in {"": "mean", " sd": "std"}.items()
-            }
-            for row, prefix in ({"model": ""} | baseline).items()
-        }
-        return pd.DataFrame(rows).T if self._problem.numeric else pd.DataFrame(rows).T.round(2)
+        own, guess = self.scores.iloc[:, 1:3], self.scores.iloc[:, 3:5]
+        rows = {"model": own, "mean value" if self._problem.numeric else "majority class": guess}
+        table = pd.DataFrame([each.agg(["mean", "std"]).unstack().array for each in rows.values()], [*rows])
+        table.columns = [metric + suffix for metric in own for suffix in ("", " sd")]
+        return table if self._problem.numeric else table.round(2)
 
     @functools.cached_property
     def model(self) -> Any:
@@ -227,28 +218,21 @@ def evaluate(
         table = pd.DataFrame(np.asarray(table), columns=features.get_feature_names_out())
     rows = _as_rows(table)
     if rows.ndim != 2 or rows.shape[0] != len(values):
-        raise ValueError(
-            f"features must have a row for each of {len(values):,} graphs, not shape {rows.shape}."
-        )
+        raise ValueError(f"features must have a row for each of {len(values):,} graphs, not {rows.shape}.")
     is_sparse = sparse.issparse(rows)
     models = models or (regressors(is_sparse, seed) if numeric else classifiers(len(values), is_sparse, seed))
     if learns:
         rows, models = given, {name: make_pipeline(features, model) for name, model in models.items()}
 
     problem, everything = _Problem(rows, values, bool(numeric), groups, models), np.arange(len(values))
-    tasks = [
-        (problem, fold, seed + repeat)
-        for repeat in range(repeats)
-        for fold in problem.folds(everything, folds, seed + repeat)
-    ]
+    seeds = range(seed, seed + repeats)
+    tasks = [(problem, fold, each) for each in seeds for fold in problem.folds(everything, folds, each)]
     scores, found = zip(*map_tasks(_outer_fold, tasks, n_jobs=n_jobs, label="folds"), strict=True)
     index = pd.MultiIndex.from_product([range(1, repeats + 1), range(1, folds + 1)], names=["repeat", "fold"])
-    predictions = (
-        pd.concat(found, keys=index).droplevel("fold").unstack("repeat").set_axis(collection.named_index)
-    )
-    return Evaluation(
-        pd.DataFrame(scores, index), predictions, problem, table, None if learns else transformer, seed
-    )
+    predictions = pd.concat(found, keys=index).droplevel("fold").unstack("repeat")
+    predictions.index = collection.named_index
+    first_step = None if learns else transformer  # One that learns is inside the models already.
+    return Evaluation(pd.DataFrame(scores, index), predictions, problem, table, first_step, seed)
 
 
 def _outer_fold(problem: _Problem, fold: Fold, seed: int) -> tuple[dict[str, Any], pd.Series]:

@@ -60,17 +60,14 @@ class CliqueSignature(Descriptor):
         if len(cuts) == 2:
             return signature_rows(graphs, self.n_jobs)
         batches = [(graphs[first:last], 1) for first, last in itertools.pairwise(cuts)]
-        return np.vstack(
-            list(map_tasks(signature_rows, batches, n_jobs=self.n_jobs, label="signatures", threads=True))
-        )
+        return np.vstack(list(map_tasks(signature_rows, batches, self.n_jobs, "signatures", threads=True)))
 
 
 def signature_table(graphs: Iterable[Any], n_jobs: int | None) -> pd.DataFrame:
     """The signatures under the graphs' names, or their positions."""
     graphs = as_collection(graphs)
-    return pd.DataFrame(
-        CliqueSignature(n_jobs=n_jobs).transform(graphs), graphs.named_index, list(_feature_names())
-    )
+    rows = CliqueSignature(n_jobs=n_jobs).transform(graphs)
+    return pd.DataFrame(rows, graphs.named_index, list(_feature_names()))
 
 
 @functools.cache

@@ -75,9 +75,7 @@ def nearest_graphs(query: GraphLike, graphs: Any, count: int = 5, *, n_jobs: int
     count = whole_number("count", count, at_least=1)
     own, table = signature_table([query], n_jobs), _table(graphs, n_jobs)
     if not table.columns.equals(own.columns):
-        raise ValueError(
-            "graphs must be graphs, or the table of their CliqueSignature with its column names."
-        )
+        raise ValueError("graphs must be graphs, or the table of their CliqueSignature with its names.")
     return pd.Series(distances(own, table)[0], table.index, name="distance").nsmallest(count)
 
 
@@ -143,9 +141,7 @@ def closest_models(
     samples, seed, graph = whole_number("samples", samples, at_least=2), checked_seed(seed), as_graph(graph)
     n, m = graph.n_vertices, graph.n_edges
     if n < 4 or not m:
-        raise ValueError(
-            f"graph needs at least four vertices and an edge to be like a model, but it is {graph}."
-        )
+        raise ValueError(f"graph needs at least four vertices and an edge, but it is {graph}.")
     expected = {k: math.comb(n, k) * (m / math.comb(n, 2)) ** math.comb(k, 2) for k in range(3, K_MAX - 1)}
     k_max = min((k + 1 for k, cliques in expected.items() if cliques > CLIQUES_PER_EDGE * m), default=K_MAX)
     tasks = [(model, graph, k_max, (seed, sample)) for model in MODELS for sample in range(samples)]

@@ -51,11 +51,7 @@ def check_sizes(labels: np.ndarray, numeric: bool, groups: np.ndarray | None, fo
     sizes = distinct.groupby(labels).nunique()
     smallest = f"class {sizes.index.tolist()[sizes.argmin()]!r} has {sizes.min()}"
     if sizes.min() < FEWEST_PER_CLASS:
-        raise ValueError(
-            f"For any folds, each class in labels needs {FEWEST_PER_CLASS} {what}, but {smallest}. "
-            "Add graphs, or merge or drop that class."
-            + " If it is a quantity, pass numeric=True."
-            * (labels.dtype.kind in "iuf")
-        )
+        advice = "Add graphs, or merge or drop that class. If the labels are a quantity, pass numeric=True"
+        raise ValueError(f"Each class in labels needs {FEWEST_PER_CLASS} {what}, but {smallest}. {advice}.")
     if sizes.min() < folds:
         raise ValueError(f"folds is {folds}, but {smallest} {what}. Lower folds to at most {sizes.min()}.")

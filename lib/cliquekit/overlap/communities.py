@@ -2,8 +2,10 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
+from numpy.random import Generator
 from scipy.sparse import csr_array
 
 from cliquekit.core.convert import as_graph
@@ -12,9 +14,10 @@ from cliquekit.counting.counts import clique_counts
 from cliquekit.counting.rewiring import rewired
 from cliquekit.overlap import evans
 from cliquekit.overlap.cover import Cover, add_up, edge_positions
+from cliquekit.overlap.explained import Explained
 from cliquekit.overlap.incidence import Incidence, ListedPartition, clique_incidence
 from cliquekit.overlap.louvain import Nodes, Objective, Search
-from cliquekit.overlap.refinement import Refined, Tallied, adjacency_of, refine
+from cliquekit.overlap.refinement import Refined, adjacency_of, refine
 from cliquekit.runtime.arrays import find_arc
 from cliquekit.runtime.checks import checked_seed, positive_number, whole_number
 from cliquekit.runtime.jit import kernel
@@ -82,61 +85,52 @@ def communities(
     graph, k, seed = as_graph(graph), whole_number("k", k, at_least=2), checked_seed(seed)
     adjacency_of(graph, weighted)
     if resolution is not None:
-        resolution, incidence = (
-            positive_number("resolution", resolution),
-            clique_incidence(graph, k, n_jobs=n_jobs),
-        )
-        return evans.partition_cliques(
-            incidence.weighted() if weighted else incidence, weighting, resolution, seed, restarts, n_jobs
-        )
+        resolution = positive_number("resolution", resolution)
+        incidence = clique_incidence(graph, k, n_jobs=n_jobs)
+        incidence = incidence.weighted() if weighted else incidence
+        return evans.partition_cliques(incidence, weighting, resolution, seed, restarts, n_jobs)
 
     clustered = graph.n_edges > 0 and _is_clustered(graph)
+    # A start is the scale for a partition of the cliques, or None for one of the vertices.
+    starts = [*SCALES, None] if graph.n_edges <= SMALL else [SCALES[0]] if clustered else [SCALES[0], None]
 
     def search(graph: Graph, restarts: int = 1) -> Refined:
-        starts = (
-            [*SCALES, None] if graph.n_edges <= SMALL else [SCALES[0], None][: 2 - clustered]
-        ) * restarts
-
         def attempt(number: int, control: np.ndarray) -> Refined:
             random = np.random.default_rng([seed, number])
-            if scale := starts[number]:
-                shares = _from_cliques(graph, k, weighting, scale, weighted, random, control)
+            if scale := starts[number % len(starts)]:
+                drawn = _some_cliques(graph, k, random, control)
+                drawn = drawn.weighted() if weighted else drawn
+                shares = _from_cliques(drawn, weighting, scale, random, control)
             else:
                 shares = _from_vertices(graph, random, control)
-            return refine(graph, adjacency_of(graph, weighted), shares, random, control)
+            return refine(adjacency_of(graph, weighted), shares, random, control, merging=True)
 
-        return max(run_each(attempt, len(starts), n_jobs, "Communities"), key=lambda found: found.score)
+        attempts = run_each(attempt, len(starts) * restarts, n_jobs, "Communities")
+        return max(attempts, key=lambda found: found.score)
 
     best = search(graph, restarts or (4 if graph.n_edges <= TINY else 1)) if graph.n_edges else None
-    if best and (clustered or _beats_rewired(best, search, seed)):
-        method, partition = f"{weighting}({k}), refined", best.tallied(k, whole_components=True)
-    else:
-        method, partition = "a graph with no structure beyond its degrees", Tallied.empty(graph, k)
-    return Cover(graph, k, partition, method, None, weighted)
+    if best and not clustered and not _beats_rewired(graph, best.score, search, seed):
+        best = None
+    method = f"{weighting}({k}), refined" if best else "a graph with no structure beyond its degrees"
+    return Cover(Explained(graph, k, weighted, best, whole=True), method)
 
 
-def _from_cliques(
-    graph: Graph,
-    k: int,
-    weighting: str,
-    scale: float,
-    weighted: bool,
-    random: np.random.Generator,
-    control: np.ndarray,
-) -> csr_array:
-    """Evans's shares, from a few random cliques at each edge, so that no dense region outweighs the rest."""
-    draws = 3 if graph.n_edges <= SMALL else 1
+def _some_cliques(graph: Graph, k: int, random: Generator, control: np.ndarray) -> Incidence:
+    """A few random cliques at each edge, so that no dense region outweighs the rest."""
+    draws, step = (3, 1) if graph.n_edges <= SMALL else (1, 3)
     cliques = _draw_cliques(graph.indptr, graph.indices, k, draws, int(random.integers(2**31)), control)
-    cliques = cliques[:: 1 if graph.n_edges <= SMALL else 3].copy()
-    incidence = Incidence(graph, cliques).weighted() if weighted else Incidence(graph, cliques)
-    objective = evans.objective_of(incidence, weighting, max(scale * np.sqrt(graph.n_edges), 1))
-    community = evans.one_run(
-        incidence, objective, int(random.integers(2**31)), 0, control, passes=draws - 1
-    )[1]
-    return ListedPartition(incidence, community).vertex_tally()
+    return Incidence(graph, cliques[::step].copy())
 
 
-def _from_vertices(graph: Graph, random: np.random.Generator, control: np.ndarray) -> csr_array:
+def _from_cliques(drawn: Incidence, weighting: str, scale: float, random: Generator, stop: Any) -> csr_array:
+    """Evans's shares. A large graph gets only his method's first, quick partition."""
+    edges = drawn.graph.n_edges
+    objective = evans.objective_of(drawn, weighting, max(scale * np.sqrt(edges), 1))
+    search = Search(objective, np.random.default_rng([int(random.integers(2**31)), 0]), stop)
+    return ListedPartition(drawn, evans.one_run(drawn, search, 2 if edges <= SMALL else 0)[1]).vertex_tally()
+
+
+def _from_vertices(graph: Graph, random: Generator, control: np.ndarray) -> csr_array:
     """A plain partition of the vertices by modularity, for groups that are large and hold few cliques.
 
     The graph is the clique graph C of its own edges, with the roles of vertices and cliques exchanged.
@@ -150,21 +144,19 @@ def _from_vertices(graph: Graph, random: np.random.Generator, control: np.ndarra
 
 def _is_clustered(graph: Graph) -> bool:
     """Whether there are plainly more triangles than in a random graph with the same degrees."""
-    onward = (
-        graph.degrees @ (graph.degrees - 1.0) / graph.degrees.sum()
-    )  # the mean degree left beyond an edge
+    onward = graph.degrees @ (graph.degrees - 1.0) / graph.degrees.sum()  # the mean degree beyond an edge
     return clique_counts(graph, 3)[3] > 3 * onward**3 / 6 + 10
 
 
-def _beats_rewired(found: Refined, search: Callable[[Graph], Refined], seed: int) -> bool:
+def _beats_rewired(graph: Graph, score: float, search: Callable[[Graph], Refined], seed: int) -> bool:
     """Whether a cover scores above those of rewired graphs, by more than they differ among themselves."""
-    graph, scores = found.graph, []
+    scores = []
     for copy in range(8 if graph.n_edges <= TINY else 2):
         other = replace(rewired(graph, seed=seed + copy), weights=graph.weights)
-        scores.append(found.score if np.array_equal(other.indices, graph.indices) else search(other).score)
-    if np.allclose(scores, found.score):  # A clique, or a tiny graph, has no other wiring to compare with.
+        scores.append(score if np.array_equal(other.indices, graph.indices) else search(other).score)
+    if np.allclose(scores, score):  # A clique, or a tiny graph, has no other wiring to compare with.
         return True
-    return found.score > 1.05 * max(scores) + np.ptp(scores) / 2 + 0.005 * graph.n_edges
+    return score > 1.05 * max(scores) + np.ptp(scores) / 2 + 0.005 * graph.n_edges
 
 
 @kernel

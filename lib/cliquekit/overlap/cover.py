@@ -26,6 +26,10 @@ SHOWN_COMMUNITIES, SHOWN_MEMBERS = 15, 10
 class Partition(Protocol):
     """A partition of a graph's k-cliques, which need not be listed."""
 
+    graph: Graph
+    k: int
+    weighted: bool
+
     def members(self) -> csr_array:
         """Vertices by communities, with an entry wherever a vertex has a clique in a community."""
 
@@ -67,22 +71,14 @@ class Cover(Sequence[set[Any]]):
     [0.5, 0.5]
     """
 
-    def __init__(
-        self,
-        graph: Graph,
-        k: int,
-        partition: Partition,
-        method: str,
-        modularity: float | None = None,
-        weighted: bool = False,
-    ) -> None:
-        self.graph, self.k, self.method, self._quality = graph, k, method, modularity
-        self._partition, self.weighted = partition, weighted
+    def __init__(self, partition: Partition, method: str, quality: float | None = None) -> None:
+        self.graph, self.k, self.weighted = partition.graph, partition.k, partition.weighted
+        self.method, self._partition, self._quality = method, partition, quality
         members = partition.members().tocsc()
         first = members.indices[members.indptr[:-1]]
         self._by_size = np.lexsort((first, -np.diff(members.indptr)))
         self._members = members[:, self._by_size].astype(bool)
-        self._memberships = np.bincount(members.indices, minlength=graph.n_vertices)
+        self._memberships = np.bincount(members.indices, minlength=len(self.graph))
 
     def __len__(self) -> int:
         return len(self._by_size)
@@ -179,9 +175,8 @@ class Cover(Sequence[set[Any]]):
         shares = self.membership_matrix[vertices]
         listed = [", ".join(f"{c} ({share:.0%})" for c, share in row) for row in _by_share(shares)]
         spread, degrees = 1 / (shares * shares).sum(axis=1), self.graph.degrees[vertices]
-        table = pd.DataFrame(
-            {"spread": spread, "degree": degrees, "communities": listed}, self.graph.index[vertices]
-        )
+        table = pd.DataFrame({"spread": spread, "degree": degrees, "communities": listed})
+        table.index = self.graph.index[vertices]
         return table.sort_values(["spread", "degree"], ascending=False, kind="stable")
 
     def refined(self, *, weighted: bool | None = None, seed: int | None = 0) -> "Cover":
@@ -197,13 +192,10 @@ class Cover(Sequence[set[Any]]):
         >>> cover.uncovered, cover.refined().uncovered
         ([9, 11], [])
         """
-        from cliquekit.overlap.refinement import refined_partition
+        from cliquekit.overlap.explained import refined_partition
 
         weighted = self.weighted if weighted is None else weighted
-        partition = refined_partition(
-            self.graph, self.k, self.membership_matrix, weighted, checked_seed(seed)
-        )
-        return Cover(self.graph, self.k, partition, f"{self.method}, refined", None, weighted)
+        return Cover(refined_partition(self, weighted, checked_seed(seed)), f"{self.method}, refined")
 
     def to_frame(self) -> pd.DataFrame:
         """A row per vertex and community, with its share. An uncovered vertex has a row with no community."""
@@ -256,13 +248,10 @@ class Cover(Sequence[set[Any]]):
 
     def _repr_html_(self) -> str:
         with pd.option_context("display.html.use_mathjax", False, "display.max_colwidth", None):
-            table = (
-                self.summary(SHOWN_COMMUNITIES).round(2).to_html(border=0, classes="mathjax_ignore")
-                if len(self)
-                else ""
-            )
+            table = self.summary(SHOWN_COMMUNITIES).round(2).to_html(border=0, classes="mathjax_ignore")
         rest = len(self) - SHOWN_COMMUNITIES
-        return f"<p>{html.escape(self._headline())}.</p>{table}" + f"<p>And {rest:,} more.</p>" * (rest > 0)
+        more = f"<p>And {rest:,} more.</p>" if rest > 0 else ""
+        return f"<p>{html.escape(self._headline())}.</p>{table if len(self) else ''}{more}"
 
 
 def _by_share(shares: csr_array) -> list[list[tuple[int, float]]]:
@@ -276,15 +265,11 @@ def _by_share(shares: csr_array) -> list[list[tuple[int, float]]]:
 def _sparse_frame(matrix: csr_array, index: pd.Index) -> pd.DataFrame:
     # DataFrame.sparse.from_spmatrix does this too, but pandas 3.0 fills the gaps with NaN.
     columns, kind = matrix.tocsc(), pd.SparseDtype(float, 0.0)
-    arrays = [
-        pd.arrays.SparseArray._simple_new(
-            columns.data[first:end], IntIndex(len(index), columns.indices[first:end], False), kind
-        )
-        for first, end in pairwise(columns.indptr.tolist())
-    ]
-    return pd.DataFrame._from_arrays(
-        arrays, pd.RangeIndex(len(arrays), name="community"), index, verify_integrity=False
-    )
+    arrays, names = [], pd.RangeIndex(matrix.shape[1], name="community")
+    for first, end in pairwise(columns.indptr.tolist()):
+        rows = IntIndex(len(index), columns.indices[first:end], False)
+        arrays.append(pd.arrays.SparseArray._simple_new(columns.data[first:end], rows, kind))
+    return pd.DataFrame._from_arrays(arrays, names, index, verify_integrity=False)
 
 
 def add_up(rows: np.ndarray, columns: np.ndarray, shape: tuple[int, int], amounts: Any = 1.0) -> csr_array:

@@ -6,7 +6,7 @@ import numpy as np
 
 from cliquekit.overlap.cover import Cover
 from cliquekit.overlap.incidence import Incidence, ListedPartition
-from cliquekit.overlap.louvain import MOST_PASSES, Objective, optimise
+from cliquekit.overlap.louvain import MOST_PASSES, Objective, Search
 from cliquekit.runtime.checks import one_of, whole_number
 from cliquekit.runtime.workers import run_each
 
@@ -35,25 +35,17 @@ def objective_of(incidence: Incidence, weighting: str, resolution: float = 1.0) 
     divisor = {"C": degrees > 0, "D": degrees - 1, "D~": degrees}[weighting]
     weight = np.where(divisor > 0, 1 / np.maximum(divisor, 1), 0.0)
     strength = weight * (degrees - loopless)
-    return Objective(
-        weight, strength, float(strength @ degrees), float(weight @ degrees) * loopless, resolution
-    )
+    diagonal = float(weight @ degrees) * loopless
+    return Objective(weight, strength, float(strength @ degrees), diagonal, resolution)
 
 
-def one_run(
-    incidence: Incidence,
-    objective: Objective,
-    seed: int,
-    run: int,
-    control: np.ndarray,
-    passes: float = MOST_PASSES,
-) -> tuple[float, np.ndarray]:
+def one_run(incidence: Incidence, search: Search, passes: int = MOST_PASSES) -> tuple[float, np.ndarray]:
     """Q and each clique's community."""
     community = np.arange(len(incidence), dtype=np.int32)
-    if objective.total == 0:
+    if search.objective.total == 0:
         return 0.0, community
     order, cliques = incidence.by_quietest_vertex
-    quality, community[order] = optimise(cliques, objective, seed, run, control, passes)
+    quality, community[order] = search.optimise(cliques, passes)
     return quality, community
 
 
@@ -63,9 +55,11 @@ def partition_cliques(
     """The best of several runs. A tie goes to the first, so the result does not depend on `n_jobs`."""
     objective = objective_of(incidence, weighting, resolution)
     restarts = restarts or min(max(CLIQUES_FOR_ALL_RESTARTS // max(len(incidence), 1), 1), MOST_RESTARTS)
-    runs = run_each(lambda *run: one_run(incidence, objective, seed, *run), restarts, n_jobs, "Louvain")
-    quality, community = max(runs, key=lambda run: run[0])
-    method, weighted = describe(weighting, incidence.k, resolution), incidence.copies is not None
-    return Cover(
-        incidence.graph, incidence.k, ListedPartition(incidence, community), method, quality, weighted
-    )
+
+    def run(number: int, control: np.ndarray) -> tuple[float, np.ndarray]:
+        # Every other run begins at half the resolution, which keeps a dense group from setting in fragments.
+        random = np.random.default_rng([seed, number])
+        return one_run(incidence, Search(objective, random, control, first_factor=0.5 if number % 2 else 1))
+
+    quality, community = max(run_each(run, restarts, n_jobs, "Louvain"), key=lambda found: found[0])
+    return Cover(ListedPartition(incidence, community), describe(weighting, incidence.k, resolution), quality)

@@ -64,8 +64,7 @@ class CliqueGraph:
         community = self.incidence.number_communities(partition)
         method = describe(self.weighting, self.incidence.k, resolution)
         quality = _modularity(self.adjacency, community, resolution)
-        listed = ListedPartition(self.incidence, community)
-        return Cover(self.incidence.graph, self.incidence.k, listed, method, quality)
+        return Cover(ListedPartition(self.incidence, community), method, quality)
 
     def louvain(self, resolution: float = 1.0, *, seed: int | None = 0, restarts: int = 10) -> Cover:
         """The best of `restarts` runs of python-louvain: slower than `communities`, and independent of it."""
@@ -165,7 +164,7 @@ def vertex_communities(
 def vertex_cover(graph: Graph, community: np.ndarray, method: str, modularity: float | None = None) -> Cover:
     """A partition of the vertices is one of the cliques of order 1."""
     vertices = Incidence(graph, np.arange(graph.n_vertices, dtype=np.int32)[:, None])
-    return Cover(graph, 1, ListedPartition(vertices, community), method, modularity)
+    return Cover(ListedPartition(vertices, community), method, modularity)
 
 
 def _faces(incidence: Incidence) -> csr_array:
@@ -179,11 +178,9 @@ def _faces(incidence: Incidence) -> csr_array:
 def _modularity(adjacency: csr_array, community: np.ndarray, resolution: float) -> float:
     between = _between(adjacency, community)
     total = between.sum()
-    return (
-        float(between.trace() / total - resolution * np.sum((between.sum(axis=1) / total) ** 2))
-        if total
-        else 0.0
-    )
+    if not total:
+        return 0.0
+    return float(between.trace() / total - resolution * np.sum((between.sum(axis=1) / total) ** 2))
 
 
 def _between(adjacency: csr_array, community: np.ndarray) -> csr_array:

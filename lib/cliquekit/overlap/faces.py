@@ -81,11 +81,9 @@ def grow(forest: Forest, graph: Oriented, k: int, subgraph: Subgraph, control: n
         vertices = later[start[root] : start[root + 1]]
         size = len(vertices)
         if size >= k - 2:
-            stacks = np.zeros((2, k + 1, 2, word_count(size)), np.uint64)
+            adding, trying = np.zeros((2, k + 1, 2, word_count(size)), np.uint64)
             walking = np.zeros((k, word_count(size)), np.uint64)
-            s = Scratch(
-                vertices, local, adjacent, stacks[0], frames, walking, pairs, taken_at, stacks[1], control
-            )
+            s = Scratch(vertices, local, adjacent, adding, frames, walking, pairs, taken_at, trying, control)
             for u in range(size):
                 subgraph.members[u], local[vertices[u]] = vertices[u], u
                 _flip(s.building[0, 0], u)

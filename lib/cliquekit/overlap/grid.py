@@ -39,9 +39,7 @@ def grid_benchmark(
     triangles = 6 * n if triangles is None else whole_number("triangles", triangles, at_least=1)
     pairs = n * (side - 1) ** 2 // 2
     if whole_number("noise", noise, at_least=0) > pairs:
-        raise ValueError(
-            f"noise must be at most {pairs:,}, the pairs that share no row or column, not {noise:,}."
-        )
+        raise ValueError(f"noise must be at most {pairs:,}, the pairs in no row or column, not {noise:,}.")
     require_memory(200 * (n + triangles + noise), f"A grid of side {side:,}", "Ask for a smaller one.")
     random = np.random.default_rng(checked_seed(seed))
 
@@ -51,22 +49,16 @@ def grid_benchmark(
     first = random.integers(1, side, triangles)
     second = random.integers(1, side - 1, triangles)
     second += second >= first
-    u, v = (
-        np.where(in_row, row * side + (column + step) % side, (row + step) % side * side + column)
-        for step in (first, second)
-    )
+    steps = np.stack([first, second])
+    u, v = np.where(in_row, row * side + (column + steps) % side, (row + steps) % side * side + column)
 
     # A stray edge is a pair of rows, a column for the upper end, and a step to the lower end's column.
     upper, lower = np.triu_indices(side, 1)
-    rows, column, step = np.unravel_index(
-        random.choice(pairs, noise, replace=False), (len(upper), side, side - 1)
-    )
+    chosen = random.choice(pairs, noise, replace=False)
+    rows, column, step = np.unravel_index(chosen, (len(upper), side, side - 1))
     strays = upper[rows] * side + column, lower[rows] * side + (column + step + 1) % side
 
     ends = np.concatenate([[vertex, u], [vertex, v], [u, v], strays], axis=1)
     drawn = Graph.from_numbers(np.arange(n), *ends)
     cells = np.arange(n).reshape(side, side)
-    return Graph(drawn.labels, drawn.indptr, drawn.indices), [
-        *map(set, cells.tolist()),
-        *map(set, cells.T.tolist()),
-    ]
+    return Graph(drawn.labels, drawn.indptr, drawn.indices), list(map(set, cells.tolist() + cells.T.tolist()))

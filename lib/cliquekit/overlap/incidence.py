@@ -1,6 +1,6 @@
 """The k-cliques of a graph as a matrix B of vertices by cliques, and the random walk on it."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import combinations
@@ -8,10 +8,11 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
-from scipy.sparse import csc_array, csr_array, diags_array
+from scipy.sparse import csc_array, csr_array, diags_array, triu
 
 from cliquekit.core.convert import as_graph
 from cliquekit.core.graph import Graph, GraphLike
+from cliquekit.core.groups import is_several
 from cliquekit.counting.listing import clique_numbers
 from cliquekit.overlap.cover import Cover, add_up, edge_positions
 from cliquekit.overlap.louvain import Nodes, merge
@@ -78,9 +79,8 @@ class Incidence:
         by_degree = np.argsort(self.degrees, kind="stable").astype(np.int32)
         rows = by_degree[np.sort(np.argsort(by_degree).astype(np.int32)[self.numbers], axis=1)]
         order = by_group(rows[:, 0].copy())
-        return order, Incidence(
-            self.graph, rows[order], None if self.copies is None else self.copies[order]
-        ).nodes
+        copies = None if self.copies is None else self.copies[order]
+        return order, Incidence(self.graph, rows[order], copies).nodes
 
     def weighted(self) -> "Incidence":
         """The same cliques, each counted in proportion to the geometric mean of its edges' weights.
@@ -89,9 +89,8 @@ class Incidence:
         """
         logs, pairs = np.log(self.graph.weights), list(combinations(self.numbers.T, 2))  # type: ignore[arg-type]
         intensity = np.exp(sum(logs[edge_positions(self.graph, *pair)] for pair in pairs) / len(pairs))
-        copies = np.ceil(np.round(MEAN_COPIES * len(self) * intensity / np.sum(intensity), 6)).astype(
-            np.int32
-        )
+        proportions = MEAN_COPIES * len(self) * intensity / np.sum(intensity)
+        copies = np.ceil(proportions.round(6)).astype(np.int32)
         return Incidence(self.graph, self.numbers, copies // np.gcd.reduce(copies))
 
     @property
@@ -144,12 +143,10 @@ class Incidence:
                 if np.abs(rank - before).sum() < 1e-10:
                     return rank
 
-        vertices = stationary(to_clique, to_vertex, self.degrees > 0)
+        vertices = pd.Series(stationary(to_clique, to_vertex, self.degrees > 0), self.graph.index)
         cliques = stationary(to_vertex, to_clique, np.ones(len(self)))
         names = pd.MultiIndex([self.graph.index] * self.k, self.numbers.T, names=[None] * self.k)
-        return pd.Series(vertices, self.graph.index, name="pagerank"), pd.Series(
-            cliques, names, name="pagerank"
-        )
+        return vertices.rename("pagerank"), pd.Series(cliques, names, name="pagerank")
 
     def cover(self, partition: Any) -> Cover:
         """The cover that a partition of the cliques gives.
@@ -158,28 +155,24 @@ class Incidence:
         community (python-louvain), or groups of cliques (networkx, igraph). A clique is a name or a position.
         """
         listed = ListedPartition(self, self.number_communities(partition))
-        return Cover(self.graph, self.k, listed, f"a partition of the cliques of order {self.k}")
+        return Cover(listed, f"a partition of the cliques of order {self.k}")
 
     def number_communities(self, partition: Any) -> np.ndarray:
         """Each clique's community as 0, 1, ..., from any form that `cover` takes."""
         if isinstance(partition, Mapping | pd.Series):
             pairs = list(partition.items())
+        elif all(map(is_several, items := list(partition))):
+            pairs = [(clique, number) for number, group in enumerate(items) for clique in group]
         else:
-            items = list(partition)
-            if all(isinstance(item, Iterable) and not isinstance(item, str) for item in items):
-                pairs = [(clique, number) for number, group in enumerate(items) for clique in group]
-            else:
-                pairs = list(enumerate(items))
+            pairs = list(enumerate(items))
         named = any(isinstance(clique, tuple) for clique, _ in pairs)
         keys = self.names if named else range(len(self))
         community = dict(pairs)
         missing = [key for key in keys if key not in community]
         if missing or len(pairs) != len(self):
             example = f", and none for {missing[0]!r}" if missing else ""
-            raise ValueError(
-                f"partition must place each of the {len(self):,} cliques once, "
-                f"but it has {len(pairs):,} entries{example}."
-            )
+            fault = f"it has {len(pairs):,} entries{example}"
+            raise ValueError(f"partition must place each of the {len(self):,} cliques once, but {fault}.")
         number: dict[Any, int] = {}
         return np.array([number.setdefault(community[key], len(number)) for key in keys], np.int32)
 
@@ -216,33 +209,27 @@ def clique_incidence(graph: GraphLike, k: int = 3, *, n_jobs: int | None = None)
     return Incidence(graph, clique_numbers(graph, k, n_jobs=n_jobs, bytes_each=(k + 1) * BYTES_PER_MEMBER))
 
 
-@dataclass(frozen=True, eq=False)
 class ListedPartition:
     """A `Partition` of cliques that are at hand. Communities are numbered without gaps."""
 
-    incidence: Incidence
-    community: np.ndarray
+    def __init__(self, incidence: Incidence, community: np.ndarray) -> None:
+        self.incidence, self.community = incidence, community
+        self.graph, self.k, self.weighted = incidence.graph, incidence.k, incidence.copies is not None
 
     def communities(self) -> np.ndarray:
         return self.community
 
     def vertex_tally(self) -> csr_array:
-        n = self.incidence.graph.n_vertices
-        return as_matrix(merge(self.incidence.nodes, self.community, n), n)
+        return as_matrix(merge(self.incidence.nodes, self.community, len(self.graph)), len(self.graph))
 
     members = vertex_tally
 
     def edge_tally(self) -> csr_array:
-        graph = self.incidence.graph
-        shape = graph.n_edges, self.community.max(initial=-1) + 1
-        ends, copies = (
-            combinations(self.incidence.numbers.T, 2),
-            self.incidence.nodes.count[:: self.incidence.k],
-        )
-        return sum(
-            (add_up(edge_positions(graph, u, v), self.community, shape, copies) for u, v in ends),
-            csr_array(shape),
-        )
+        total = csr_array((self.graph.n_edges, self.community.max(initial=-1) + 1))
+        copies = self.incidence.nodes.count[:: self.k]
+        for u, v in combinations(self.incidence.numbers.T, 2):
+            total += add_up(edge_positions(self.graph, u, v), self.community, total.shape, copies)
+        return total
 
 
 def as_matrix(nodes: Nodes, n_vertices: int) -> csr_array:
@@ -271,12 +258,7 @@ def networkx_graph(names: list[Any], n_edges: int, **attributes: Any) -> "nx.Gra
 def weighted_graph(names: list[Any], adjacency: csr_array) -> "nx.Graph":
     """A loop gets half of the diagonal entry, because graph libraries count it from both ends."""
     graph = networkx_graph(names, adjacency.nnz // 2)
-    entries = adjacency.tocoo()
-    rows, columns, weights = (
-        array[entries.row <= entries.col].tolist() for array in (*entries.coords, entries.data)
-    )
-    graph.add_weighted_edges_from(
-        (names[a], names[b], weight / 2 if a == b else weight)
-        for a, b, weight in zip(rows, columns, weights, strict=True)
-    )
+    upper = triu(adjacency, format="coo")
+    for a, b, weight in zip(upper.row.tolist(), upper.col.tolist(), upper.data.tolist(), strict=True):
+        graph.add_edge(names[a], names[b], weight=weight / 2 if a == b else weight)
     return graph

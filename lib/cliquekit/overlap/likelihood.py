@@ -13,7 +13,7 @@ log odds over the edges. Against it stands the *cost* of naming each member's co
 membership, with Z memberships in all. Both are in nats.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -26,6 +26,8 @@ MOST = 15  # communities of one vertex: with their number, they fill one cache l
 COST_PER_EDGE = 0.04
 MERGE_DISCOUNT = 0.5  # A merger saves only this share of its naming cost, or small real groups would be lost.
 SIZE_RATIO = 8  # A community this much smaller than another joins it vertex by vertex, not by a merger.
+
+Lists = tuple[np.ndarray, np.ndarray]  # Community c has the vertices members[starts[c]:starts[c + 1]].
 
 
 class Model(NamedTuple):
@@ -66,13 +68,12 @@ def evidence(model: Model, vertices: np.ndarray, among: np.ndarray) -> tuple[flo
             u, odds = model.indices[arc], model.noise
             if among[u] and u < v:
                 continue
+            ways = belongs[u, 0] * belongs[v, 0]
             for i in range(1, belongs[v, 0] + 1):
                 c = belongs[v, i]
                 for j in range(1, belongs[u, 0] + 1):
                     if c == belongs[u, j]:
-                        odds += density(model, model.volume[c], model.size[c]) / (
-                            belongs[u, 0] * belongs[v, 0]
-                        )
+                        odds += density(model, model.volume[c], model.size[c]) / ways
             total += model.weights[arc] * np.log(odds)
             stray += model.weights[arc] * model.noise / odds
     return total, stray
@@ -81,13 +82,9 @@ def evidence(model: Model, vertices: np.ndarray, among: np.ndarray) -> tuple[flo
 def move_vertices(model: Model, order: np.ndarray, control: np.ndarray) -> int:
     """Let each unsettled vertex choose its communities afresh. Return how many chose otherwise."""
     count, widest = len(model.size), np.diff(model.indptr).max()
-    room = (
-        np.zeros(count),
-        np.empty(count + 1, np.int32),
-        np.empty((MOST, widest), np.float32),
-        np.empty(widest),
-    )
-    return _move_vertices(model, order, room, control)
+    by_community = np.zeros(count), np.empty(count + 1, np.int32)
+    by_neighbour = np.empty((MOST, widest), np.float32), np.empty(widest)
+    return _move_vertices(model, order, (*by_community, *by_neighbour), control)
 
 
 @lean_kernel
@@ -199,19 +196,12 @@ def _gain(weights: np.ndarray, offered: np.ndarray, pull: float, held: np.ndarra
 
 
 @kernel
-def merge_communities(
-    model: Model,
-    order: np.ndarray,
-    starts: np.ndarray,
-    members: np.ndarray,
-    tried: np.ndarray,
-    control: np.ndarray,
-) -> int:
+def merge_communities(model: Model, order: np.ndarray, lists: Lists, tried: np.ndarray, control: Any) -> int:
     """Merge communities with their closest where that pays, each at most once. Return the number of mergers.
 
-    Community c has the vertices `members[starts[c]:starts[c + 1]]`. `tried` keeps each one's size at
-    its last attempt, and it makes no other until that has changed.
+    `tried` keeps each one's size at its last attempt, and it makes no other until that has changed.
     """
+    starts, members = lists
     belongs, size, memberships = model.belongs, model.size, model.size.sum()
     ties, near = np.zeros(len(size)), np.empty(len(size) + 1, np.int32)
     merged, among = np.zeros(len(size), np.bool_), np.zeros(len(belongs), np.bool_)

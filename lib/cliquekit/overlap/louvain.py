@@ -12,7 +12,7 @@ community c at vertex i, s the strength of x, V_c that of c and S that of all, p
 """
 
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -43,6 +43,17 @@ class Objective(NamedTuple):
     resolution: float
 
 
+class Room(NamedTuple):
+    """Scratch space for `_move`."""
+
+    order: np.ndarray  # of the nodes' turns
+    tally: Tally
+    volume: np.ndarray  # V_c, by community
+    link: np.ndarray  # the weight between the moving node and each community; all 0 between nodes
+    size: np.ndarray  # each community's number of nodes
+    near: np.ndarray  # the communities to which the moving node has a link
+
+
 def modularity(communities: Nodes, objective: Objective) -> float:
     """Q when each node is one community; 0 if the clique graph has no edges."""
     if objective.total == 0:
@@ -53,36 +64,6 @@ def modularity(communities: Nodes, objective: Objective) -> float:
     return float(inside / objective.total - objective.resolution * np.sum(shares**2))
 
 
-def optimise(
-    cliques: Nodes,
-    objective: Objective,
-    seed: int,
-    run: int,
-    control: np.ndarray,
-    passes: float = MOST_PASSES,
-) -> tuple[float, np.ndarray]:
-    """One run: Q and each clique's community. `cliques` is as `_bundles` needs it.
-
-    A round bundles the cliques, partitions the bundles, moves single cliques, and splits what has come apart.
-    With no `passes` there is only a quick first partition of the bundles, and no Q.
-    """
-    search = Search(objective, np.random.default_rng([seed, run]), control)
-    # Every other run begins at half the resolution, which keeps a dense group from setting in fragments.
-    search.objective = objective._replace(resolution=objective.resolution / (1 + run % 2))
-    community, best, n = np.zeros(len(cliques.start) - 1, np.int32), -np.inf, len(objective.weight)
-    while True:
-        bundle = _bundles(cliques, community, n, int(search.random.integers(2**31)))
-        first = _carry(community, bundle) if best > -np.inf else _alone(bundle.max() + 1)
-        community = search.partition(merge(cliques, bundle, n), first)[bundle]
-        if not passes:
-            return np.nan, community
-        community = _components(cliques, search.move(cliques, community), n)
-        quality = modularity(merge(cliques, community, n), objective)
-        if quality < best + NEGLIGIBLE or search.work > passes * (len(cliques.vertex) + 10_000):
-            return quality, community
-        search.objective, best = objective, quality
-
-
 @dataclass
 class Search:
     """The state of one run. `work` counts the entries of the nodes that it has moved."""
@@ -90,7 +71,29 @@ class Search:
     objective: Objective
     random: np.random.Generator
     control: np.ndarray
+    first_factor: float = 1  # by which the resolution is multiplied in the first round
     work: int = 0
+
+    def optimise(self, cliques: Nodes, passes: int) -> tuple[float, np.ndarray]:
+        """Q and each clique's community. `cliques` is as `_bundles` needs it.
+
+        A round bundles the cliques, partitions the bundles, moves single cliques, and splits what has come
+        apart. With no `passes` there is only a quick first partition of the bundles, and no Q.
+        """
+        objective, n = self.objective, len(self.objective.weight)
+        self.objective = objective._replace(resolution=objective.resolution * self.first_factor)
+        community, best = np.zeros(len(cliques.start) - 1, np.int32), -np.inf
+        while True:
+            bundle = _bundles(cliques, community, n, int(self.random.integers(2**31)))
+            first = _carry(community, bundle) if best > -np.inf else _alone(bundle.max() + 1)
+            community = self.partition(merge(cliques, bundle, n), first)[bundle]
+            if not passes:
+                return np.nan, community
+            community = _components(cliques, self.move(cliques, community), n)
+            quality = modularity(merge(cliques, community, n), objective)
+            if quality < best + NEGLIGIBLE or self.work > passes * (len(cliques.vertex) + 10_000):
+                return quality, community
+            self.objective, best = objective, quality
 
     def partition(self, nodes: Nodes, community: np.ndarray) -> np.ndarray:
         """Leiden's three steps, from a first community for each node, until hardly any nodes merge."""
@@ -104,14 +107,11 @@ class Search:
 
     def move(self, nodes: Nodes, community: np.ndarray, confines: np.ndarray = UNCONFINED) -> np.ndarray:
         """Nodes move in a random order, unless they are so many that their own is needed for the cache."""
-        order = (
-            self.random.permutation(_alone(len(community)))
-            if len(community) < 20_000
-            else _alone(len(community))
-        )
+        n = len(community)
+        order = self.random.permutation(_alone(n)) if n < 20_000 else _alone(n)
         tally = new_tally(np.bincount(nodes.vertex, minlength=len(self.objective.weight)))
-        room = *np.zeros((2, len(order))), *np.zeros((2, len(order) + 1), np.int32)
-        _move(nodes, community, confines, order, self.objective, tally, room, self.control)
+        room = Room(order, tally, *np.zeros((2, n)), *np.zeros((2, n + 1), np.int32))
+        _move(nodes, community, confines, self.objective, room, self.control)
         self.work += len(nodes.vertex)
         if self.control[STOP]:
             raise InterruptedError
@@ -212,14 +212,7 @@ def _bundles(cliques: Nodes, community: np.ndarray, n_vertices: int, turn: int) 
 
 @lean_kernel
 def _move(
-    nodes: Nodes,
-    community: np.ndarray,
-    confines: np.ndarray,
-    order: np.ndarray,
-    objective: Objective,
-    tally: Tally,
-    room: tuple[np.ndarray, ...],
-    control: np.ndarray,
+    nodes: Nodes, community: np.ndarray, confines: np.ndarray, objective: Objective, room: Room, control: Any
 ) -> None:
     """Move nodes, in place, to the community that raises Q most, until that no longer pays.
 
@@ -227,7 +220,7 @@ def _move(
     still alone may join others that have the same value in `confines`.
     """
     start, vertex, count = nodes
-    n, (volume, link, size, near) = len(community), room
+    order, tally, volume, link, size, near = room
     for x in order:
         size[community[x]] += 1
         for entry in range(start[x], start[x + 1]):
@@ -266,7 +259,7 @@ def _move(
                     target, best = c, gain
             if best < 0 and size[home] > 1:
                 while size[vacant]:
-                    vacant = (vacant + 1) % n
+                    vacant = (vacant + 1) % len(community)
                 target, best = vacant, 0.0
             if target != home:
                 gained += 2 * (best - staying) / objective.total

@@ -48,7 +48,7 @@ def percolation(graph: GraphLike, k: int = 3, *, n_jobs: int | None = None) -> C
     ([25, 6, 3], [0, 31], [9, 11])
     """
     graph, k = as_graph(graph), whole_number("k", k, at_least=2)
-    return Cover(graph, k, _Percolated(graph, k, n_jobs), f"percolation at order {k}")
+    return Cover(_Percolated(graph, k, n_jobs), f"percolation at order {k}")
 
 
 def _search(roots: np.ndarray, control: np.ndarray, oriented: Oriented, k: int) -> Forest:
@@ -71,6 +71,8 @@ def _search(roots: np.ndarray, control: np.ndarray, oriented: Oriented, k: int) 
 
 class _Percolated:
     """A `Partition` as blocks. A block is the k-cliques made of all its held vertices and some free ones."""
+
+    weighted = False
 
     def __init__(self, graph: Graph, k: int, n_jobs: int | None) -> None:
         self.graph, self.k, self.n_jobs = graph, k, n_jobs
@@ -102,9 +104,8 @@ class _Percolated:
         plain = np.flatnonzero(in_clique & ~(shared[u] & shared[v]))
         communities = members.indices[members.indptr[np.where(shared[u], v, u)[plain]]]
         total = add_up(plain, communities, (self.graph.n_edges, len(self.classes)))
-        for entries, free, wanted, counts in self._counted(
-            (np.bincount(self.block, shared[self.vertex]) > 1)[self.block]
-        ):
+        has_two_shared = np.bincount(self.block, shared[self.vertex]) > 1
+        for entries, free, wanted, counts in self._counted(has_two_shared[self.block]):
             u, v = free.edge_numbers()
             amounts = _at_orders(edge_counts(free, max(self.k - 1, 2), n_jobs=self.n_jobs), wanted[u])
             # A held vertex lies in every clique of its block, so its edge has the count of the other end.

@@ -123,10 +123,8 @@ def resolution_scan(
         raise ValueError(f"resolutions must be a list of at least one number, not {resolutions!r}.")
     ascending = sorted({positive_number("each of resolutions", gamma) for gamma in listed})
     incidence, covers = clique_incidence(graph, k, n_jobs=n_jobs), {}
-    with progress_bar(len(ascending), "Resolutions") as bar:
-        for gamma in ascending:
-            covers[gamma] = partition_cliques(incidence, weighting, gamma, seed, restarts, n_jobs)
-            bar.update()
+    for gamma in progress_bar(len(ascending), "Resolutions", items=ascending):
+        covers[gamma] = partition_cliques(incidence, weighting, gamma, seed, restarts, n_jobs)
     return ResolutionScan(covers)
 
 

@@ -94,9 +94,7 @@ def _matches(x: csr_array, y: csr_array) -> tuple[float, float, float]:
         unexplained.append(np.divide(given, entropy, out=(best < 1).astype(float), where=entropy > 0))
         f1.append(best.mean())
     nmi_lfk = 1 - (unexplained[0].mean() + unexplained[1].mean()) / 2
-    mutual = (
-        sum(np.sum(entropy * (1 - share)) for entropy, share in zip(entropies, unexplained, strict=True)) / 2
-    )
+    mutual = np.concatenate(entropies) @ (1 - np.concatenate(unexplained)) / 2
     larger = max(entropy.sum() for entropy in entropies)
     return mutual / larger if larger else 1.0, nmi_lfk, (f1[0] + f1[1]) / 2
 
@@ -105,9 +103,8 @@ def _omega(x: csr_array, y: csr_array) -> float:
     n = x.shape[0]
     both = hstack([x, y], format="csr").sorted_indices()
     kinds: dict[bytes, int] = {}  # Vertices with the same memberships are counted together.
-    alike = [
-        kinds.setdefault(row.tobytes(), v) for v, row in enumerate(np.split(both.indices, both.indptr[1:-1]))
-    ]
+    rows = np.split(both.indices, both.indptr[1:-1])
+    alike = [kinds.setdefault(row.tobytes(), v) for v, row in enumerate(rows)]
     if n < 2:
         return 1.0
     first, copies = np.unique(alike, return_counts=True)

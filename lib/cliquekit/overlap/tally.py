@@ -76,10 +76,8 @@ def _swap(tally: Tally, v: int, one: int, other: int) -> None:
         _unhash(tally, v, one)
         _unhash(tally, v, other)
         for column in (COMMUNITY, CLIQUES):
-            tally.slots[one, column], tally.slots[other, column] = (
-                tally.slots[other, column],
-                tally.slots[one, column],
-            )
+            slots = tally.slots[:, column]
+            slots[one], slots[other] = slots[other], slots[one]
         _hash(tally, v, one)
         _hash(tally, v, other)
 
@@ -89,10 +87,8 @@ def _hash(tally: Tally, v: int, slot: int) -> None:
     """Enter a slot into its chain, unless it is among the leading ones."""
     if slot >= tally.first[v] + LEADING:
         bucket = _bucket(tally, v, tally.slots[slot, COMMUNITY])
-        tally.hashed[slot, CHAIN], tally.hashed[bucket, BUCKET] = (
-            tally.hashed[bucket, BUCKET],
-            slot - tally.first[v],
-        )
+        tally.hashed[slot, CHAIN] = tally.hashed[bucket, BUCKET]
+        tally.hashed[bucket, BUCKET] = slot - tally.first[v]
 
 
 @inner_kernel

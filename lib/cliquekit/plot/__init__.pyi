@@ -3,10 +3,10 @@ from .counts import clustering as clustering
 from .covers import community_map as community_map
 from .covers import community_sizes as community_sizes
 from .covers import cover as cover
-from .covers import grid_positions as grid_positions
-from .covers import group_positions as group_positions
 from .covers import resolution_scan as resolution_scan
-from .covers import spring_positions as spring_positions
+from .layouts import grid_positions as grid_positions
+from .layouts import group_positions as group_positions
+from .layouts import spring_positions as spring_positions
 from .learning import collection_map as collection_map
 from .learning import feature_importance as feature_importance
 from .learning import method_scores as method_scores

@@ -6,22 +6,20 @@ from typing import Any
 
 import matplotlib.pyplot as plt
 import numpy as np
-import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection, PathCollection, PolyCollection
 from matplotlib.colors import to_rgba, to_rgba_array
 from matplotlib.path import Path
-from matplotlib.ticker import LogLocator, MaxNLocator, NullFormatter
+from matplotlib.ticker import LogLocator, MaxNLocator
 from matplotlib.transforms import IdentityTransform
 from scipy.sparse import csr_array, triu
-from scipy.spatial import KDTree
 
-from cliquekit.core.convert import as_graph
 from cliquekit.counting.counts import clique_counts
 from cliquekit.counting.listing import clique_numbers
 from cliquekit.overlap.cover import Cover
 from cliquekit.overlap.scan import ResolutionScan
-from cliquekit.plot.style import GREY, PALETTE, WIDTH, legible, write_labels
+from cliquekit.plot.layouts import spring_positions
+from cliquekit.plot.style import GREY, OUTLINE, PALETTE, WIDTH, discs, legible, write_labels
 from cliquekit.runtime.arrays import main_columns
 
 MOST_VERTICES, MOST_EDGES = 500, 5_000  # Past either, a drawing is a hairball.
@@ -70,9 +68,8 @@ def cover(
     if missing := [name for name in names if name not in positions]:
         raise ValueError(f"positions lacks {len(missing):,} of the vertices, such as {missing[0]!r}.")
     xy = np.array([positions[name] for name in names], float).reshape(-1, 2)
-    palette = to_rgba_array(
-        [*PALETTE[: len(cover)], *[OTHERS] * (len(cover) - len(PALETTE)), GREY]
-    )  # -1 is none.
+    # The last colour, at -1, is for no community.
+    palette = to_rgba_array([*PALETTE[: len(cover)], *[OTHERS] * (len(cover) - len(PALETTE)), GREY])
 
     if shade and cover.k > 2 and graph.n_edges <= MOST_EDGES:
         _shade_cliques(ax, cover, xy, palette)
@@ -84,9 +81,8 @@ def cover(
         main = main_columns(cover.edge_membership_matrix)
     along, span = np.linspace(0, 1, 12 if bend else 2)[:, None, None], xy[v] - xy[u]
     curves = (xy[u] + along * span + 2 * bend * along * (1 - along) * span[:, ::-1] * [-1, 1]).swapaxes(0, 1)
-    ax.add_collection(
-        LineCollection(list(curves), colors=palette[main], lw=0.4 + 0.4 * (main >= 0), alpha=0.6)
-    )
+    widths = np.where(main >= 0, 0.8, 0.4)
+    ax.add_collection(LineCollection(list(curves), colors=palette[main], lw=widths, alpha=0.6))
 
     # Sizes are in points, so that a pie stays round and legible however the axes are scaled.
     size = size or float(np.clip(0.42 * min(ax.bbox.size) * 72 / ax.figure.dpi / np.sqrt(len(xy) + 1), 4, 18))
@@ -110,106 +106,20 @@ def community_map(cover: Cover, *, ax: Axes | None = None) -> Axes:
     cover : Cover
     ax : Axes, optional
     """
-    import networkx as nx
-
-    ax, members = (
-        ax or plt.subplots(figsize=(WIDTH, 0.7 * WIDTH))[1],
-        (cover.membership_matrix[:, :MOST_MAPPED] > 0) * 1,
-    )
-    sizes, shared = members.sum(axis=0), nx.from_scipy_sparse_array(triu(members.T @ members, 1))
-    positions = spring_positions(shared)
-    xy, widths = (
-        np.reshape(list(positions.values()), (-1, 2)),
-        np.array([w for *_, w in shared.edges(data="weight")]),
-    )
-    lines = [xy[[one, other]] for one, other in shared.edges]
-    ax.add_collection(
-        LineCollection(lines, colors=GREY, lw=0.2 + 5 * widths / widths.max(initial=1), alpha=0.6)
-    )
-    ax.scatter(
-        xy[:, 0],
-        xy[:, 1],
-        s=700 * sizes / sizes.max(initial=1),
-        color=PALETTE[5],
-        edgecolors="#333333",
-        lw=0.5,
-        zorder=3,
-    )
+    ax = ax or plt.subplots(figsize=(WIDTH, 0.7 * WIDTH))[1]
+    members = (cover.membership_matrix[:, :MOST_MAPPED] > 0).astype(int)
+    sizes, shared = members.sum(axis=0), triu(members.T @ members, 1, "coo")
+    xy, widths = np.reshape(list(spring_positions(shared > 0).values()), (-1, 2)), shared.data
+    lines = list(xy[np.transpose(shared.coords)])
+    thickness = 0.2 + 5 * widths / widths.max(initial=1)
+    ax.add_collection(LineCollection(lines, colors=GREY, lw=thickness, alpha=0.6))
+    ax.scatter(xy[:, 0], xy[:, 1], 700 * sizes / sizes.max(initial=1), PALETTE[5], ec=OUTLINE, zorder=3)
     widest = f"; the widest line is {widths.max():,} shared vertices" if len(widths) else ""
     ax.set_title(f"The {len(sizes)} largest of {len(cover):,} communities, and their sizes{widest}")
     ax.margins(0.08)
     ax.set_axis_off()
     write_labels(ax, [f"{number}: {size:,}" for number, size in enumerate(sizes)], xy, 18)
     return ax
-
-
-def spring_positions(graph: Any) -> dict[Any, np.ndarray]:
-    """A force-directed layout that is the same on every call. Compute it once to redraw faster.
-
-    Parameters
-    ----------
-    graph : GraphLike
-
-    Returns
-    -------
-    dict
-        From each vertex to its (x, y).
-    """
-    import networkx as nx
-
-    network = as_graph(graph).to_networkx()
-    names, parts = list(network), list(nx.connected_components(network))
-    # Springs to one more point keep the components from drifting far apart.
-    anchor = object()
-    network.add_edges_from((anchor, min(part, key=names.index)) for part in parts if len(parts) > 1)
-    positions = nx.spring_layout(network, iterations=100, weight=None, seed=1)
-    positions.pop(anchor, None)
-    xy = np.array(list(positions.values())).reshape(-1, 2)
-    gap = min(0.16, 1.15 / np.sqrt(len(xy) + 1))
-    for _ in range(60):  # Springs leave a dense group so tight that its pies would overlap.
-        near = KDTree(xy).query_pairs(gap, output_type="ndarray")
-        apart = xy[near[:, 0]] - xy[near[:, 1]]
-        push = apart * (gap / np.linalg.norm(apart, axis=1, keepdims=True).clip(1e-9) - 1) / 4
-        np.add.at(xy, near, np.stack([push, -push], axis=1))
-    return dict(zip(positions, xy, strict=True))
-
-
-def grid_positions(side: int = 6) -> dict[int, tuple[int, int]]:
-    """Where the vertices of `grid_benchmark(side)` stand. Draw them with `bend=0.25, shade=False`.
-
-    Parameters
-    ----------
-    side : int, default 6
-
-    Returns
-    -------
-    dict
-        From each vertex to its (x, y).
-    """
-    return {v: (v % side, -(v // side)) for v in range(side * side)}
-
-
-def group_positions(groups: pd.Series) -> dict[Any, np.ndarray]:
-    """Each group on a ring of its own, and the rings clockwise round a circle from three o'clock.
-
-    Parameters
-    ----------
-    groups : Series
-        The group of each vertex.
-
-    Returns
-    -------
-    dict
-        From each vertex to its (x, y).
-    """
-    members = groups.groupby(groups, dropna=False).groups
-    radius = min(0.7 * np.sin(np.pi / max(len(members), 2)), 0.6)
-    positions: dict[Any, np.ndarray] = {}
-    for place, vertices in enumerate(members.values()):
-        turns = np.exp(2j * np.pi * np.arange(len(vertices)) / len(vertices))
-        points = np.exp(-2j * np.pi * place / len(members)) + radius * turns
-        positions |= dict(zip(vertices, np.column_stack([points.real, points.imag]), strict=True))
-    return positions
 
 
 def community_sizes(cover: Cover, *, ax: Axes | None = None) -> Axes:
@@ -247,9 +157,7 @@ def resolution_scan(scan: ResolutionScan, *, ax: Axes | None = None) -> Axes:
     ax.axvline(scan.resolution, color=PALETTE[3], ls="--")
     ax.set(xscale="log", ylabel="communities")
     ax.set_xlabel(f"resolution (plateaus shaded; dashes at the choice, {scan.resolution:g})")
-    ax.xaxis.set(
-        major_locator=LogLocator(subs=(1, 2, 5)), major_formatter="{x:g}", minor_formatter=NullFormatter()
-    )
+    ax.xaxis.set(major_locator=LogLocator(subs=(1, 2, 5)), major_formatter="{x:g}", minor_formatter="")
     ax.yaxis.set_major_locator(MaxNLocator(integer=True))
     return ax
 
@@ -259,11 +167,10 @@ def _add_legend(ax: Axes, cover: Cover) -> None:
     if len(cover) > len(PALETTE):
         entries[f"{len(cover) - len(PALETTE):,} smaller"] = OTHERS
     entries |= {"none": "white"} if cover.uncovered else {}
-    discs = [
-        plt.Line2D([], [], ls="", marker="o", ms=7, color=c, mec="#333333", mew=0.5) for c in entries.values()
-    ]
     style: Any = {"fontsize": 7, "title_fontsize": 7, "handletextpad": 0.1, "bbox_to_anchor": (1, 0.5)}
-    ax.legend(discs, list(entries), title="community\n(members)", loc="center left", **style)
+    ax.legend(
+        discs(entries.values()), list(entries), title="community\n(members)", loc="center left", **style
+    )
 
 
 def _shade_cliques(ax: Axes, cover: Cover, xy: np.ndarray, palette: np.ndarray) -> None:
@@ -288,8 +195,7 @@ def _draw_pies(ax: Axes, shares: csr_array, xy: np.ndarray, palette: np.ndarray,
         fills += list(palette[shares.indices[first:end]]) or [to_rgba("white")]
         centres += [centre] * max(end - first, 1)
     pies = PathCollection(slices, [(diameter / 2) ** 2], facecolors=fills, lw=0, zorder=3, clip_on=False)
-    pies.set(
-        offsets=np.reshape(centres, (-1, 2)), offset_transform=ax.transData, transform=IdentityTransform()
-    )
+    pies.set(offsets=np.reshape(centres, (-1, 2)), offset_transform=ax.transData)
+    pies.set_transform(IdentityTransform())
     ax.add_collection(pies, autolim=False)
-    ax.scatter(xy[:, 0], xy[:, 1], s=diameter**2, fc="none", ec="#333333", lw=0.5, zorder=4, clip_on=False)
+    ax.scatter(xy[:, 0], xy[:, 1], s=diameter**2, fc="none", ec=OUTLINE, lw=0.5, zorder=4, clip_on=False)

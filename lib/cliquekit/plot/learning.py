@@ -9,14 +9,14 @@ import pandas as pd
 from matplotlib.figure import Figure
 
 from cliquekit.core.text import plot_text
-from cliquekit.plot.style import GREY, PALETTE, WIDTH, colours, legible, write_labels
+from cliquekit.plot.style import GREY, PALETTE, WIDTH, colours, discs, legible, write_labels
 from cliquekit.runtime.checks import whole_number
 
 MOST_NAMED = 60
 
 
 def collection_map(points: pd.DataFrame, labels: Iterable[Any] | None = None) -> Figure:
-    """Draw a `graph_map`, coloured by the graphs' labels. Past 14 classes, the smallest are grey.
+    """Draw a `graph_map`, coloured by the graphs' labels. Past 18 classes, the smallest are grey.
 
     Parameters
     ----------
@@ -31,24 +31,19 @@ def collection_map(points: pd.DataFrame, labels: Iterable[Any] | None = None) ->
     colour_of = dict(zip(shown, colours(len(shown)), strict=True))
     figure, axes = plt.subplots(figsize=(WIDTH, 4.6))
     order = np.random.default_rng(0).permutation(len(points))  # Otherwise the last class hides the others.
-    axes.scatter(
-        points["x"].iloc[order],
-        points["y"].iloc[order],
-        c=[colour_of.get(name, GREY) for name in names.to_numpy()[order]],
-        s=np.clip(20_000 / max(len(points), 1), 5, 36),
-        alpha=0.75,
-        linewidths=0,
-        rasterized=len(points) > 1000,
-    )
+    xy, fills = points[["x", "y"]].to_numpy(), [colour_of.get(name, GREY) for name in names.iloc[order]]
+    area = np.clip(20_000 / max(len(points), 1), 5, 36)
+    axes.scatter(xy[order, 0], xy[order, 1], area, fills, alpha=0.75, lw=0, rasterized=len(points) > 1000)
     if labels is not None:
         entries = colour_of | ({"others": GREY} if names.nunique() > len(shown) else {})
-        handles = [plt.Line2D([], [], marker="o", linestyle="", color=colour) for colour in entries.values()]
-        figure.legend(handles, legible(list(entries)), title="class", loc="outside right upper")
+        figure.legend(
+            discs(entries.values()), legible(list(entries)), title="class", loc="outside right upper"
+        )
     shares = [f" ({share:.0%} of the variance)" for share in points.attrs.get("variance", ())] or ["", ""]
     axes.set(xlabel=f"first component{shares[0]}", ylabel=f"second component{shares[1]}")
     axes.set_aspect("equal", "datalim")
     if len(points) <= MOST_NAMED and points.index.inferred_type == "string":
-        write_labels(axes, legible(points.index.tolist()), points[["x", "y"]].to_numpy(), 6, every=False)
+        write_labels(axes, legible(points.index.tolist()), xy, 6, every=False)
     return figure
 
 
@@ -85,9 +80,7 @@ def score_differences(cells: pd.DataFrame) -> Figure:
         places = np.arange(len(own))
         axes.bar(places, 2 * own[band], 1, -own[band], color="#e6e6e6")
         axes.axhline(0, color=GREY, linewidth=0.8)
-        axes.scatter(
-            places, own["difference"], s=16, c=np.where(own["within"], PALETTE[0], PALETTE[3]), zorder=3
-        )
+        axes.scatter(places, own["difference"], 16, np.where(own["within"], PALETTE[0], PALETTE[3]), zorder=3)
         axes.set_xticks(places, own["features"], rotation=90)
         axes.use_sticky_edges = False
         axes.set_title(plot_text(f"{dataset}, {machine}" if several else dataset))
@@ -114,9 +107,7 @@ def method_scores(scores: pd.DataFrame) -> Figure:
             axes.errorbar(row.accuracy, place, xerr=row.sd, marker="o", color=PALETTE[place % len(PALETTE)])
         axes.set_yticks(range(len(methods)), map(plot_text, methods))
         axes.set(title=plot_text(dataset), ylim=(len(methods) - 0.5, -0.5))
-    figure.supxlabel(
-        "accuracy (%), with its deviation over folds; dashed: the majority class", fontsize="medium"
-    )
+    figure.supxlabel("accuracy (%), with its deviation over folds; dashed: the majority class", size="medium")
     return figure
 
 

@@ -1,18 +1,22 @@
 """The one visual style."""
 
+from collections.abc import Iterable
 from itertools import cycle, islice
+from pathlib import Path
 from typing import Any
 
-import matplotlib as mpl
+import matplotlib.style
 import numpy as np
 from cycler import cycler
 from matplotlib import font_manager, patheffects
 from matplotlib.axes import Axes
+from matplotlib.lines import Line2D
 
 from cliquekit.core.text import plot_text
 
 WIDTH = 8.0  # inches: the width of a notebook's column, so that figures are drawn at their final size
 GREY = "#9a9a9a"  # for context: baselines, edges, vertices in no community
+OUTLINE = "#333333"
 
 # Okabe and Ito's colour-blind-safe colours, then some of Paul Tol's for when seven are too few.
 PALETTE = (
@@ -41,15 +45,19 @@ def colours(count: int) -> list[str]:
     return list(islice(cycle(PALETTE), count))
 
 
+def discs(fills: Iterable[str]) -> list[Line2D]:
+    """A legend's marks."""
+    return [Line2D([], [], ls="", marker="o", ms=7, color=fill, mec=OUTLINE, mew=0.5) for fill in fills]
+
+
 def legible(names: list[Any]) -> list[str]:
     """Names as text for a figure. One that the font cannot show becomes # and its position.
 
     >>> legible(["Ana", "\u674e"])
     ['Ana', '#1']
     """
-    known = set(
-        map(chr, font_manager.get_font(font_manager.findfont(font_manager.FontProperties())).get_charmap())
-    )
+    font = font_manager.get_font(font_manager.findfont(font_manager.FontProperties()))
+    known = set(map(chr, font.get_charmap()))
     return [plot_text(name) if known.issuperset(str(name)) else f"#{at}" for at, name in enumerate(names)]
 
 
@@ -72,9 +80,8 @@ def write_labels(ax: Axes, names: list[str], xy: np.ndarray, diameter: float, *,
     for name, point, place in zip(names, xy, points, strict=True):
         half = np.array([2.0 * len(name), 3.7])
         offsets = sides * (half + diameter / 2 + 0.5)
-        overlaps = (
-            (half + halves - np.abs((place + offsets)[:, None] - centres)).clip(0, 2 * half).prod(axis=2)
-        )
+        apart = np.abs((place + offsets)[:, None] - centres)
+        overlaps = (half + halves - apart).clip(0, 2 * half).prod(axis=2)
         side = (overlaps @ (1 + 3 * (np.arange(len(centres)) >= len(points)))).argmin()
         if not every and overlaps[side, len(points) :].any():
             continue
@@ -86,24 +93,5 @@ def write_labels(ax: Axes, names: list[str], xy: np.ndarray, diameter: float, *,
 
 def use_style() -> None:
     """Give all later matplotlib figures the style of the notebooks."""
-    mpl.rcParams.update(
-        {
-            "figure.figsize": (WIDTH, 3.6),
-            "figure.dpi": 110,
-            "figure.constrained_layout.use": True,
-            "figure.titlesize": 11,
-            "font.size": 9,
-            "axes.titlesize": 10,
-            "axes.prop_cycle": cycler(color=PALETTE),
-            "axes.spines.top": False,
-            "axes.spines.right": False,
-            "axes.edgecolor": "#444444",
-            "axes.axisbelow": True,
-            "grid.color": "#e6e6e6",
-            "image.cmap": "viridis",
-            "legend.frameon": False,
-            "lines.linewidth": 1.5,
-            "lines.markersize": 4,
-            "pdf.fonttype": 42,  # Journals refuse Type 3 fonts.
-        }
-    )
+    matplotlib.style.use(Path(__file__).with_name("cliquekit.mplstyle"))
+    matplotlib.rcParams.update({"figure.figsize": (WIDTH, 3.6), "axes.prop_cycle": cycler(color=PALETTE)})

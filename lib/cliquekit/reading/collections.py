@@ -10,16 +10,8 @@ from pyarrow import csv
 
 from cliquekit.core.collection import Collection, as_collection
 from cliquekit.core.graph import Graph
-from cliquekit.reading.files import (
-    File,
-    PathLike,
-    blamed_on,
-    existing,
-    files_within,
-    read_text,
-    size_of,
-    suffix,
-)
+from cliquekit.reading import files as disk
+from cliquekit.reading.files import File, PathLike, blamed_on, read_text, suffix
 from cliquekit.reading.formats import read_graph6
 from cliquekit.reading.graphs import GRAPH6, read_graph
 from cliquekit.reading.spelling import as_integers
@@ -58,11 +50,11 @@ def read_collection(path: PathLike, **options: Any) -> tuple[Collection, np.ndar
     >>> graphs[0].n_edges, labels.tolist()
     (3, ['closed', 'open'])
     """
-    folder = existing(path)
+    folder = disk.existing(path)
     with blamed_on(folder.name):
         if suffix(folder) in GRAPH6:
             return as_collection(read_graph6(read_text(folder, "ascii"))), None
-        files = files_within(folder) if folder.is_dir() or suffix(folder) == ".zip" else {}
+        files = disk.files_within(folder) if folder.is_dir() or suffix(folder) == ".zip" else {}
         if not files:
             raise ValueError("expected a folder or a zip archive of graphs. For one graph, use read_graph.")
         if any(name.match(each) for name in files for each in TU_FILES[1:]):
@@ -104,7 +96,7 @@ def _read_tudataset(files: dict[PurePosixPath, File]) -> tuple[Collection, np.nd
 def _positions(file: File, width: int, count: int) -> list[np.ndarray]:
     """The columns of a file of numbers that run from 1 to `count`, less one."""
     with blamed_on(file.name), file.open("rb") as stream:
-        require_memory(2 * size_of(file), "Reading this file", "Raise it or cut the file.")
+        require_memory(2 * disk.size_of(file), "Reading this file", "Raise it or cut the file.")
         layout = csv.ParseOptions(delimiter=find_separator(stream.read(1000)))
         stream.seek(0)
         types = csv.ConvertOptions(column_types=dict.fromkeys("ab", "int32"), null_values=[])

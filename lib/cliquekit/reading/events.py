@@ -10,9 +10,9 @@ import pandas as pd
 
 from cliquekit.core import columns as naming
 from cliquekit.core.cells import CLOCK, DATE, UNIX_TIME, holds
-from cliquekit.core.convert import is_networkx
 from cliquekit.core.frames import Numbering, numbered_ends
 from cliquekit.core.labels import number_labels
+from cliquekit.core.networks import is_networkx
 from cliquekit.reading.files import PathLike, opened, suffix
 from cliquekit.reading.formats import format_of
 from cliquekit.reading.spelling import speller
@@ -69,10 +69,10 @@ def as_events(events: Any, *, dayfirst: bool | None = None) -> pd.DataFrame:
 
 
 def _events(table: pd.DataFrame, columns: Any, number: Numbering, *spelling: Any) -> pd.DataFrame:
-    form = "(source, target, time)"
-    chosen = (
-        naming.vertex_columns(table) if columns is None else naming.find_columns(columns, table, (3,), form)
-    )
+    if columns is None:
+        chosen = naming.vertex_columns(table)
+    else:
+        chosen = naming.find_columns(columns, table, (3,), "(source, target, time)")
     times = sortable_times(_time_column(table, chosen), *spelling)
     labels, *ends = numbered_ends(table, chosen[:2], number)
     sources, targets = (pd.Series(labels).array.take(end) for end in ends)
@@ -86,10 +86,8 @@ def _time_column(table: pd.DataFrame, chosen: list[int]) -> pd.Series:
     clocks = [at for at in rest if holds(rest[at], CLOCK) and len(rest) > 1]
     timed = {names[at]: at for at in rest if re.fullmatch(naming.TIME, names[at]) and at not in clocks}
     if not chosen[2:] and set(timed) in ({"year", "month"}, {"year", "month", "day"}):
-        year, month, *day = (
-            rest[timed[part]].astype(str) for part in ("year", "month", "day") if part in timed
-        )
-        times = year + "-" + month + "-" + (day[0] if day else "1")
+        parts = {name: rest[at].astype(str) for name, at in timed.items()}
+        times = parts["year"] + "-" + parts["month"] + "-" + parts.get("day", "1")
     else:
         dated = [at for at in rest if holds(rest[at], DATE) or holds(rest[at], UNIX_TIME)]
         plainest = [timed[name] for name in ("time", "timestamp") if name in timed]

@@ -58,10 +58,8 @@ def read_xml(text: bytes, min_weight: float | None) -> Graph:
         own = [key for key in declared if key.get("for") in (kind, "all", None)]
         titles = {key.get("id"): key.get("attr.name") or key.get("title") or "label" for key in own}
         for element in graph.iterfind(f".//{{*}}{kind}"):
-            values = {
-                data.get("key"): "".join(data.itertext()).strip() for data in element.findall("{*}data")
-            }
-            values |= {data.get("for"): data.get("value", "") for data in element.iterfind("{*}attvalues/*")}
+            values = {at.get("key"): "".join(at.itertext()).strip() for at in element.findall("{*}data")}
+            values |= {at.get("for"): at.get("value", "") for at in element.iterfind("{*}attvalues/*")}
             yield {titles.get(key, str(key)): value for key, value in values.items()} | element.attrib
 
     nodes, directed = list(described("node")), "directed" in graph.attrib.values()
@@ -73,9 +71,7 @@ def read_xml(text: bytes, min_weight: float | None) -> Graph:
 
 def the_only(graphs: list[Any]) -> Any:
     if len(graphs) != 1:
-        raise ValueError(
-            f"it holds {len(graphs)} graphs or networks, not one. Save each in a file of its own."
-        )
+        raise ValueError(f"it holds {len(graphs)} graphs or networks. Save each in a file of its own.")
     return graphs[0]
 
 
@@ -88,9 +84,8 @@ def _assembled(nodes: list[Attributes], edges: list[Attributes], naming: Any, di
         raise ValueError("a vertex or an end of an edge has an empty id. Fill it in, or delete that element.")
     choices = [[str(node.get(key, "")) for node in listed.values()] for key in naming] + [list(listed)]
     spelled = (each for names in choices for each in (as_integers(names), names))
-    name = dict(
-        zip(listed, next(each for each in spelled if len({*each} - {""}) == len(listed)), strict=True)
-    )
+    distinct = next(each for each in spelled if len({*each} - {""}) == len(listed))
+    name = dict(zip(listed, distinct, strict=True))
     network = nx.MultiDiGraph() if directed else nx.MultiGraph()
     network.add_nodes_from((name[vertex], _typed(node)) for vertex, node in listed.items())
     network.add_edges_from((name[u], name[v], _typed(edge)) for (u, v), edge in zip(ends, edges, strict=True))
@@ -99,10 +94,9 @@ def _assembled(nodes: list[Attributes], edges: list[Attributes], naming: Any, di
 
 def _typed(attributes: Attributes) -> Attributes:
     """The attributes that are single values, with numbers as numbers."""
-    typed: Attributes = {
-        key: value for key, value in attributes.items() if isinstance(value, str) and key != "id"
-    }
-    for key, value in list(typed.items()):
+    texts = {key: value for key, value in attributes.items() if isinstance(value, str) and key != "id"}
+    typed: Attributes = dict(texts)
+    for key, value in texts.items():
         with suppress(ValueError):
             number = int(value) if value.isdigit() else float(value)
             typed["weight" if key == "Weight" else key] = value if re.match(r"0\d", value) else number
@@ -159,9 +153,7 @@ def read_matrix_market(text: bytes, min_weight: float | None) -> Graph:
 def read_graph6(text: bytes) -> list[nx.Graph]:
     """A graph for each line, in graph6 or sparse6."""
     try:
-        return [
-            (nx.from_sparse6_bytes if b":" in line else nx.from_graph6_bytes)(line) for line in text.split()
-        ]
+        return [nx.from_sparse6_bytes(g) if b":" in g else nx.from_graph6_bytes(g) for g in text.split()]
     except (nx.NetworkXError, IndexError) as error:
         raise SyntaxError(error) from None
 

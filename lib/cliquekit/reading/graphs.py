@@ -157,9 +157,8 @@ def _is_table(text: bytes, options: Options) -> bool:
     rows = [row for _, row in islice(split_rows(text, separator), 1000)]
     cells = [cell for row in rows[len(rows) // 2 :] for cell in row[1:]]
     ticked = bool(cells) and all(re.fullmatch(r"(?i)[01]([.,]\d*)?|x|yes|no|true|false|", c) for c in cells)
-    headed = any(
-        len(row) == len(rows[len(rows) // 2]) and naming.named(row, naming.GROUP) for row in rows[:5]
-    )
+    width = len(rows[len(rows) // 2]) if rows else 0
+    headed = any(len(row) == width and naming.named(row, naming.GROUP) for row in rows[:5])
     return ticked or headed or max(map(len, rows[1:] or rows), default=0) == 2
 
 

@@ -57,11 +57,8 @@ def is_header(rows: list[Row], line: int, cells: pa.Table, wanted: Sequence[Any]
     elif _has_number(row[2:]) or DATE.match(row[0]):
         return False
     else:
-        usual = (
-            naming.named_ends(row)
-            or naming.paired_ends(row)
-            or len(naming.named(row[:3], USUAL)) > (len(row) < 4)
-        )
+        ends = naming.named_ends(row) or naming.paired_ends(row)
+        usual = ends or len(naming.named(row[:3], USUAL)) >= (2 if len(row) < 4 else 1)
         recurs = any(_mentions(cells, cell) > _copies(row, cells).sum() for cell in row[:2] if cell)
         shapes = {re.sub(r"\d+", "0", other[0]) for other in rows[:3]}
         coded = len(shapes) == 1 and "0" in shapes.pop()  # as v8 is, above v1 and v2
@@ -107,9 +104,7 @@ def aligned(rows: list[Row], width: int, quoted: bool, by_position: bool) -> Row
     if len(names) == width - 1 and keyed:
         return ["", *names]
     if not by_position and any(any(row[len(names) :]) for row in below):
-        raise ValueError(
-            f"the header {names!r:.200} has fewer cells than the rows. Pass columns= as positions."
-        )
+        raise ValueError(f"the header {names!r:.200} has fewer cells than the rows. Give columns= by place.")
     return names + [""] * (width - len(names))
 
 
@@ -131,13 +126,10 @@ def has_footer(cells: pa.Table, lines: pd.Index, footer: bool | None) -> bool:
     if words and not last[0].startswith("#"):
         after_numbers = len(cells) > 3 and NUMBER.match(before[0]) and last[0] in words
         apart = np.diff(lines[-4:]).max() > lines[1] - lines[0]
-        if (apart or after_numbers or FOOTER.match(words[0])) and max(
-            _mentions(cells, w) for w in words
-        ) == 1:
-            advice = "Pass footer=True to skip it, or footer=False to keep it"
-            raise ValueError(
-                f"line {lines[-1]}: {last!r:.99} could be an edge, a total or a footer. {advice}."
-            )
+        stands_out = apart or after_numbers or FOOTER.match(words[0])
+        if stands_out and all(_mentions(cells, word) == 1 for word in words):
+            doubt = f"line {lines[-1]}: {last!r:.99} could be an edge, a total or a footer"
+            raise ValueError(f"{doubt}. Pass footer=True to skip it, or footer=False to keep it.")
     return False
 
 
@@ -179,10 +171,8 @@ def _is_wordy(row: Row, below: list[Row]) -> bool:
 
 def _heads_matrix(row: Row, below: list[Row]) -> bool:
     """Whether the rows below begin with the names in this one, which may lack a corner above those."""
-    names, order = (
-        {other[0] for other in below if len(other) == len(below[0])},
-        len(below[0]) - 1 if below else 0,
-    )
+    names = {other[0] for other in below if len(other) == len(below[0])}
+    order = len(below[0]) - 1 if below else 0
     cornered = len(row) == order or (len(row) > order and not NUMBER.match(row[0]))
     enough = len(names) == len(below) >= min(order, SAMPLE_ROWS // 2) > 1
     return cornered and enough and names <= set(row[-order:])

@@ -83,9 +83,8 @@ def split_rows(text: bytes, separator: str) -> Iterator[tuple[int, Row]]:
             if any(cells := [cell.strip() for cell in cells]):
                 yield reader.line_num, cells
     except csv.Error:
-        raise ValueError(
-            f'line {reader.line_num}: a quote (") is never closed, or a cell is too long.'
-        ) from None
+        fault = 'a quote (") is never closed, or a cell is too long'
+        raise ValueError(f"line {reader.line_num}: {fault}.") from None
 
 
 def split_columns(text: bytes, separator: str, first: int, width: int) -> tuple[pa.Table, dict[int, Row]]:

@@ -50,7 +50,5 @@ def require_memory(n_bytes: int, what: str, advice: str) -> None:
     if n_bytes > memory_limit():
         gigabytes = Decimal(int(n_bytes)) / 10**9  # It can be too large for a float.
         size = f"{gigabytes:,.0f}" if 100 <= gigabytes < 10**9 else f"{gigabytes:.3g}"
-        raise TooLargeError(
-            f"{what} would take {size} GB, and the limit is "
-            f"{memory_limit() / 1e9:g} GB (CLIQUEKIT_MEMORY_GB sets it). {advice}"
-        )
+        limit = f"the limit is {memory_limit() / 1e9:g} GB (CLIQUEKIT_MEMORY_GB sets it)"
+        raise TooLargeError(f"{what} would take {size} GB, and {limit}. {advice}")

@@ -153,9 +153,8 @@ def _widen_arguments(compiled: Any) -> None:
 
     def widened(kinds: Any, keywords: Any) -> Any:
         pairs = zip(hints, map(types.unliteral, kinds), strict=False)
-        return template_for(
-            [types.int64 if hint is int and kind in _NARROW else kind for hint, kind in pairs], keywords
-        )
+        wide = [types.int64 if hint is int and kind in _NARROW else kind for hint, kind in pairs]
+        return template_for(wide, keywords)
 
     compiled.get_call_template = widened
 

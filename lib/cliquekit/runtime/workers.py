@@ -4,7 +4,6 @@
 common counter until none is left, so uneven items balance themselves. `map_tasks` is for Python functions.
 """
 
-import sys
 import threading
 from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import FIRST_EXCEPTION, ThreadPoolExecutor, wait
@@ -59,9 +58,7 @@ def progress_bar(total: int, label: str, items: Any = None) -> Any:
     from tqdm import tqdm
 
     quiet = is_quiet() or hasattr(_thread, "caller")  # A task's caller has a bar of its own.
-    return tqdm(
-        items, label, total, delay=SECONDS_BEFORE_PROGRESS, leave=False, disable=quiet, file=sys.stderr
-    )
+    return tqdm(items, label, total, delay=SECONDS_BEFORE_PROGRESS, leave=False, disable=quiet)
 
 
 def share_work(
@@ -96,9 +93,9 @@ def share_work(
         # Unless the job is brief, the caller only waits: Python sees no interrupt inside a kernel.
         calls += [pool.submit(task, items, control, *shared) for _ in range(1 if brief else workers)]
         own = [task(items, control, *shared)] if brief else []
-        if wait(calls, 0.2, FIRST_EXCEPTION).not_done:
+        if _still_running(calls):
             with progress_bar(len(items), label) as bar:
-                while wait(calls, 0.2).not_done and not any(c.done() and c.exception() for c in calls):
+                while _still_running(calls):
                     raise_if_abandoned()
                     bar.update(min(control[NEXT], len(items)) - bar.n)
     finally:
@@ -106,6 +103,14 @@ def share_work(
         # A worker that is still compiling cannot see the flag, so it is left to finish that on its own.
         pool.shutdown(wait=not wait(calls, 0.5).not_done)
     return own + [call.result() for call in calls]
+
+
+def _still_running(calls: list[Any]) -> bool:
+    """Wait a moment. A failure is raised here, before the stop that it causes can make others fail too."""
+    done, running = wait(calls, 0.2, FIRST_EXCEPTION)
+    for call in done:
+        call.result()
+    return bool(running)
 
 
 def run_each(task: Callable[..., Result], count: int, n_jobs: int | None, label: str) -> list[Result]:
@@ -137,12 +142,7 @@ def interruptibly(n_edges: int, call: Callable[..., Result], *arguments: Any) ->
 
 
 def map_tasks(
-    task: Callable[..., Result],
-    arguments: Sequence[tuple[Any, ...]],
-    *,
-    n_jobs: int | None,
-    label: str,
-    threads: bool = False,
+    task: Callable[..., Result], arguments: Sequence[Any], n_jobs: Any, label: str, threads: bool = False
 ) -> Iterable[Result]:
     """`task(*each)` in order: on the chosen cluster, or else in `threads` or on joblib's backend."""
     if client := active_client():
