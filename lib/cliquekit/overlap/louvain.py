@@ -24,6 +24,7 @@ from cliquekit.runtime.workers import STOP, interrupted
 NEGLIGIBLE = 5e-4  # A sweep or a round that raises Q by less than this is the last.
 MOST_SWEEPS = 3  # Further gains come cheaper once the nodes are merged.
 MOST_PASSES = 4  # No round begins once the moves have been through the cliques this many times.
+SMALL_WORK = 10_000  # entries more for each pass, so that a small graph is searched until it settles
 UNCONFINED = np.empty(0, np.int32)
 
 
@@ -91,7 +92,9 @@ class Search:
                 return np.nan, community
             community = _components(cliques, self.move(cliques, community), n)
             quality = modularity(merge(cliques, community, n), objective)
-            if quality < best + NEGLIGIBLE or self.work > passes * (len(cliques.vertex) + 10_000):
+            # Where most cliques end alone there is little to bundle, and moves are at their slowest.
+            allowed = len(cliques.vertex) * (1 if 2 * community.max() > len(community) else passes)
+            if quality < best + NEGLIGIBLE or self.work > allowed + passes * SMALL_WORK:
                 return quality, community
             self.objective, best = objective, quality
 
