@@ -38,8 +38,10 @@ def classifiers(n_graphs: int, is_sparse: bool, seed: int) -> dict[str, Any]:
     # Smooth rules suit noisy classes. Sharp classes do better with three close fits that err differently.
     trees = ensemble.ExtraTreesClassifier(random_state=seed)
     voters = [("svm", _kernel_svm(3, sharpness=2)), ("trees", trees), ("boosted", boosted)]
-    smooth = {f"kernel SVM, C={cost}": _kernel_svm(cost, sharpness=1) for cost in (1, 3)}
-    return smooth | {"vote of SVM and trees": ensemble.VotingClassifier(voters)}
+    return {
+        "kernel SVM": _kernel_svm(4, sharpness=1),
+        "vote of SVM and trees": ensemble.VotingClassifier(voters),
+    }
 
 
 def regressors(is_sparse: bool, seed: int) -> dict[str, Any]:
