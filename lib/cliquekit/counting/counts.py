@@ -6,10 +6,11 @@ import numpy as np
 
 from cliquekit.core.collection import Collection
 from cliquekit.core.convert import as_graph
-from cliquekit.core.graph import Graph, GraphLike, edge_keys
+from cliquekit.core.graph import Graph, GraphLike
 from cliquekit.counting.kernels.limbs import to_ints
 from cliquekit.counting.kernels.roots import BY_EDGE, BY_GRAPH, BY_VERTEX, count_rows, make_plan
 from cliquekit.counting.kernels.table import Table, to_frame
+from cliquekit.runtime.arrays import by_columns
 from cliquekit.runtime.checks import whole_number
 
 if TYPE_CHECKING:
@@ -138,9 +139,8 @@ def _edge_table(
     """The table by edge, and the place of each of its rows among the sorted edges."""
     plan = make_plan(graphs)
     order, start, later = plan.graph
-    keys = edge_keys(np.repeat(order, np.diff(start)), order[later])
-    places = np.empty(len(keys), np.int64)
-    places[np.argsort(keys)] = np.arange(len(keys))
+    ends, places = (np.repeat(order, np.diff(start)), order.take(later)), np.empty(len(later), np.int64)
+    places[by_columns(np.minimum(*ends), np.maximum(*ends))] = np.arange(len(later))
     return count_rows(plan, BY_EDGE, k_max, n_jobs), places
 
 

@@ -11,7 +11,7 @@ from cliquekit.core.graph import Graph, GraphLike
 from cliquekit.counting.counts import MAX_ORDER, clique_counts
 from cliquekit.counting.kernels import branching
 from cliquekit.counting.kernels.ordering import orient, reverse
-from cliquekit.runtime.arrays import by_group
+from cliquekit.runtime.arrays import by_columns, by_group
 from cliquekit.runtime.checks import require_memory, whole_number
 from cliquekit.runtime.workers import share_work
 
@@ -106,7 +106,7 @@ def largest_cliques(graph: GraphLike, *, n_jobs: int | None = None) -> Cliques:
     """
     found = _listed(as_graph(graph), branching.LARGEST, 1, n_jobs)
     found = found[found.sizes == (k := found.sizes.max(initial=1))]
-    rows = _sorted_rows(found.members[found.starts[:, None] + np.arange(k)])
+    rows = _sorted_rows(np.sort(found.members[found.starts[:, None] + np.arange(k)]))
     return replace(found, members=rows.ravel(), starts=k * np.arange(len(rows)))
 
 
@@ -147,11 +147,7 @@ def clique_numbers(graph: Graph, k: int, *, n_jobs: int | None = None, bytes_eac
 
 
 def _sorted_rows(rows: np.ndarray) -> np.ndarray:
-    """Sorted along both axes, by a radix sort."""
-    rows.sort(axis=1)
-    for column in reversed(range(rows.shape[1])):
-        rows = rows.take(by_group(rows[:, column].copy()), axis=0)
-    return rows
+    return rows.take(by_columns(*rows.T), axis=0)
 
 
 def _listed(graph: Graph, wanted: int, least: int, n_jobs: int | None) -> Cliques:
@@ -190,7 +186,7 @@ def _parts(graph: Graph, wanted: int, least: int, n_jobs: int | None) -> tuple[n
                 require_memory(taken[0] + 8 * room, "The cliques found so far", ADVICE)
 
     roots = np.flatnonzero(later + 1 >= request.least[0])[::-1].copy()  # The densest come first.
-    brief = len(roots) <= 40 and widest <= 40
+    brief = (len(roots) <= 40 and widest <= 40) or (graph.n_edges <= 30_000 and widest <= 32)
     results = share_work(work, roots, n_jobs=n_jobs, label="Listing cliques", brief=brief)
     members, sizes = zip(*(part for parts in results for part in parts), strict=True)
     return np.concatenate(members), np.concatenate(sizes)

@@ -23,6 +23,16 @@ def by_group(group: np.ndarray) -> np.ndarray:
     return order
 
 
+def by_columns(*columns: np.ndarray) -> np.ndarray:
+    """The order of some rows of numbers from 0: by their first column, then by the second, and so on."""
+    if 16 * len(columns[-1]) < columns[-1].max(initial=0):  # Counting would spend its time on empty places.
+        return np.lexsort(columns[::-1])
+    order = by_group(columns[-1].copy())
+    for column in columns[-2::-1]:
+        order = order.take(by_group(column[order]))
+    return order
+
+
 @inlined
 def find_root(parent: np.ndarray, x: int) -> int:
     """The root of x in a union-find, with the path there halved."""

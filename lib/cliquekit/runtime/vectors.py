@@ -4,6 +4,7 @@ A *tile* is 64 words of an array, the adjacency of 64 vertices. `Degrees` holds 
 A `Block` holds eight coefficients of a polynomial. Nothing here checks bounds.
 """
 
+from functools import reduce
 from typing import Any
 
 from llvmlite import ir
@@ -103,6 +104,19 @@ def take_flags(builder: Any, flags: Any, start: Any) -> Any:
     values = _load(builder, flags, start, 64)
     _store(builder, flags, start, values.type(None))
     return builder.bitcast(builder.icmp_unsigned("!=", values, values.type(None)), _WORD)
+
+
+@operation(types.uint64, ARRAY, ARRAY, types.int64, types.int64)
+def found_among(builder: Any, sought: Any, values: Any, start: Any, end: Any) -> Any:
+    """Which of the first CORNER of `sought` equal one of the first BLOCK of `values[start:end]`."""
+    wanted, absent = _load(builder, sought, _WORD(0), CORNER), _constants(_INDEX, [-1] * BLOCK)
+    left = _repeat(builder, builder.trunc(builder.sub(end, start), _INDEX), BLOCK)
+    inside = builder.icmp_signed("<", _constants(_INDEX, range(BLOCK)), left)
+    place = _address(builder, values, start, BLOCK)
+    block = _call(builder, "llvm.masked.load.v8i32.p0", absent.type, place, _INDEX(4), inside, absent)
+    spread = (builder.shuffle_vector(block, block, _constants(_INDEX, [i] * CORNER)) for i in range(BLOCK))
+    equal = reduce(builder.or_, (builder.icmp_unsigned("==", wanted, each) for each in spread))
+    return builder.zext(builder.bitcast(equal, ir.IntType(CORNER)), _WORD)
 
 
 def _transposed(builder: Any, square: Any) -> Any:

@@ -20,8 +20,10 @@ from cliquekit.counting.kernels.subgraph import (
     Subgraph,
     induce,
     load_later,
+    look_ahead,
     new_subgraph,
     set_slots,
+    slotted,
     word_count,
     write_row,
 )
@@ -72,7 +74,7 @@ def new_stack(request: Request) -> Stack:
 
 
 class Output(NamedTuple):
-    members: np.ndarray  # the cliques, end to end, each beginning with its root
+    members: np.ndarray  # the cliques, end to end, each sorted if they are OF_ORDER, or else with its root first
     sizes: np.ndarray
     state: np.ndarray  # the roots that this worker has claimed, and how much of the two arrays is filled
 
@@ -88,7 +90,7 @@ def list_from(roots: np.ndarray, control: np.ndarray, request: Request, stack: S
         if state[POSITION] >= len(roots):
             break
         root, filled = roots[state[POSITION]], (state[CLIQUES], state[MEMBERS])
-        size = load_later(stack.subgraph, request.graph, root)
+        size = load_later(stack.subgraph, request.graph, root, -1)
         if size + 1 >= least[0] and not (
             request.wanted == MAXIMAL and _is_extended(root, size, request, stack)
         ):
@@ -109,15 +111,16 @@ def list_from(roots: np.ndarray, control: np.ndarray, request: Request, stack: S
 def _is_extended(root: int, size: int, request: Request, stack: Stack) -> bool:
     """Fill in the root's earlier neighbours. Stop with True at one that extends every clique of the root."""
     before, count, extended = request.before, 0, False
-    set_slots(stack.subgraph, size, 1)
-    for x in before.later[before.start[root] : before.start[root + 1]][::-1]:  # The nearest are likeliest.
-        write_row(stack.subgraph, size, request.graph, x, stack.earlier[count], None)
+    set_slots(stack.subgraph, slotted(size, None), 1)
+    for place in range(before.start[root + 1] - 1, before.start[root] - 1, -1):  # The nearest are likeliest.
+        look_ahead(request.graph, before.later, place, -1)
+        write_row(stack.subgraph, size, request.graph, before.later[place], stack.earlier[count], None)
         degree = size_of(stack.earlier[count, : word_count(size)])
         count += degree > 0
         extended = degree == size
         if extended:
             break
-    set_slots(stack.subgraph, size, 0)
+    set_slots(stack.subgraph, slotted(size, None), 0)
     stack.active[1] = count
     return extended
 
@@ -137,7 +140,7 @@ def _search(words: int, size: int, request: Request, stack: Stack, output: Outpu
             excluded |= dropped[depth, word] != 0
             branches[depth, word] = EMPTY
         if depth >= least[0] and (wanted == OF_ORDER or not (left or (excluded and wanted == MAXIMAL))):
-            if not _emit(held, depth, output):
+            if not _emit(held, depth, wanted == OF_ORDER, output):
                 return False
             if wanted == LARGEST and depth > least[0]:
                 least[0] = depth
@@ -172,13 +175,17 @@ def _search(words: int, size: int, request: Request, stack: Stack, output: Outpu
 
 
 @inlined
-def _emit(held: np.ndarray, size: int, output: Output) -> bool:
+def _emit(held: np.ndarray, size: int, sorting: bool, output: Output) -> bool:
     """Append the held clique to the output, if there is room."""
     cliques, filled = output.state[CLIQUES], output.state[MEMBERS]
     if filled + size > len(output.members):
         return False
     for i in range(size):
-        output.members[filled + i] = held[i]
+        place = filled + i
+        while sorting and place > filled and output.members[place - 1] > held[i]:
+            output.members[place] = output.members[place - 1]
+            place -= 1
+        output.members[place] = held[i]
     output.sizes[cliques], output.state[CLIQUES], output.state[MEMBERS] = size, cliques + 1, filled + size
     return True
 

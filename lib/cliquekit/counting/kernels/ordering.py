@@ -9,6 +9,7 @@ import numpy as np
 
 from cliquekit.core.graph import Graph
 from cliquekit.runtime.arrays import by_group
+from cliquekit.runtime.bits import signed
 from cliquekit.runtime.jit import kernel
 from cliquekit.runtime.vectors import prefetch
 from cliquekit.runtime.workers import interruptibly
@@ -47,6 +48,7 @@ def _peel(indptr: np.ndarray, indices: np.ndarray, offsets: np.ndarray, oriented
     """
     order, start, later = oriented
     # The inner loops always write and only sometimes advance: a branch there would be unpredictable.
+    # Their positions are unsigned, which spares numba's test for a negative one.
     degree = np.empty(len(indptr) - 1, np.int32)  # among the vertices not yet peeled; negative once peeled
     waiting = np.empty(len(indptr) - 1, np.uint32)
     peeled = queued = edges = start[0] = 0
@@ -58,17 +60,20 @@ def _peel(indptr: np.ndarray, indices: np.ndarray, offsets: np.ndarray, oriented
         level = 0
         while peeled < offsets[part + 1]:
             kept, least = 0, len(degree)
-            for i in range(remaining):
-                v = order[queued] = waiting[kept] = waiting[i]
-                queued += 0 <= degree[v] <= level
+            for i in range(np.uint64(remaining)):
+                v = order[np.uint64(queued)] = waiting[np.uint64(kept)] = waiting[i]
+                unless_peeled = signed(np.uint32(degree[v]))  # A negative degree becomes a huge one.
+                queued += unless_peeled <= level
                 kept += degree[v] > level
-                least = min(least, degree[v] if degree[v] >= 0 else least)
+                least = min(least, unless_peeled)
             remaining = kept
             while peeled < queued:
                 v = order[peeled]
                 degree[v] = -1
-                prefetch(indptr, order[min(peeled + 8, queued - 1)])
-                prefetch(indices, indptr[order[min(peeled + 4, queued - 1)]])
+                prefetch(indptr, order[min(peeled + 24, queued - 1)])
+                soon = indptr[np.uint32(order[min(peeled + 12, queued - 1)])]
+                prefetch(indices, soon)
+                prefetch(indices, soon + 15)  # Most rows reach into a second cache line.
                 for arc in range(np.uint64(indptr[v]), np.uint64(indptr[v + 1])):
                     u = np.uint32(indices[arc])
                     left = degree[u] - 1
@@ -83,5 +88,5 @@ def _peel(indptr: np.ndarray, indices: np.ndarray, offsets: np.ndarray, oriented
     rank = waiting
     for position in range(peeled):
         rank[np.uint32(order[position])] = position
-    for edge in range(edges):
+    for edge in range(np.uint64(edges)):
         later[edge] = rank[np.uint32(later[edge])]

@@ -120,7 +120,7 @@ def _count_roots(search: Search, batches: np.ndarray, graph: Oriented, scope: in
         for root in range(first, first + 1 if in_tail else end):
             for rank in range(first, end if in_tail else first):
                 search.subgraph.members[rank - first] = rank
-            size = end - first if in_tail else load_later(search.subgraph, graph, root)
+            size = end - first if in_tail else load_later(search.subgraph, graph, root, 1)
             induce(search.subgraph, size, graph, None)
             for member in range(size if scope == BY_EDGE else 1):
                 choose_all(search, size)

@@ -5,9 +5,17 @@ from typing import NamedTuple
 import numpy as np
 
 from cliquekit.counting.kernels.ordering import Oriented
-from cliquekit.runtime.bits import EMPTY, ONE, choose, signed
+from cliquekit.runtime.bits import EMPTY, ONE, choose, first_bits, signed
 from cliquekit.runtime.jit import inlined, inner_kernel
-from cliquekit.runtime.vectors import CORNER, merge_transpose, mirror_corner, prefetch, take_flags
+from cliquekit.runtime.vectors import (
+    BLOCK,
+    CORNER,
+    found_among,
+    merge_transpose,
+    mirror_corner,
+    prefetch,
+    take_flags,
+)
 
 # To use only the edges born before some time: each one's birth, by its place in `later`, and that time.
 Born = tuple[np.ndarray, int] | None
@@ -39,21 +47,27 @@ def word_count(size: int) -> int:
 
 
 @inlined
-def load_later(subgraph: Subgraph, graph: Oriented, root: int) -> int:
-    """Make a root's later neighbours the members, and return their number."""
-    first, size, last = graph.start[root], graph.start[root + 1] - graph.start[root], len(graph.later) - 1
+def load_later(subgraph: Subgraph, graph: Oriented, root: int, direction: int) -> int:
+    """Make a root's later neighbours the members, and return their number. Roots go up (1) or down (-1)."""
+    first, size = graph.start[root], graph.start[root + 1] - graph.start[root]
     for i in range(size):
-        subgraph.members[i] = graph.later[first + i]
-        # In a sparse graph the wait for memory is most of the time, so ask for the next roots' rows now.
-        prefetch(graph.start, graph.later[min(first + i + 32, last)])
-        prefetch(graph.later, graph.start[np.uint32(graph.later[min(first + i + 16, last)])])
+        subgraph.members[i] = graph.later[np.uint64(first + i)]
+        look_ahead(graph, graph.later, first + i, direction)
     return size
+
+
+@inlined
+def look_ahead(graph: Oriented, ranks: np.ndarray, position: int, direction: int) -> None:
+    """Ask for the rows of the ranks that come soon in a list, since a sparse graph's are far apart."""
+    last = np.uint64(len(ranks) - 1)
+    prefetch(graph.start, ranks[min(np.uint64(position + 32 * direction), last)])
+    prefetch(graph.later, graph.start[np.uint32(ranks[min(np.uint64(position + 16 * direction), last)])])
 
 
 @inlined
 def set_slots(subgraph: Subgraph, size: int, on: int) -> int:
     """Give the members their slots, or with `on` = 0 take them away again. Return the highest rank."""
-    last = 0
+    last = -1
     for i in range(size):
         subgraph.slot[subgraph.members[i]] = on * (i + 1)
         last = max(last, subgraph.members[i])
@@ -61,11 +75,24 @@ def set_slots(subgraph: Subgraph, size: int, on: int) -> int:
 
 
 @inlined
+def slotted(size: int, born: Born) -> int:
+    """How many members need slots. A few are found sooner by comparing them all at once, with no loop."""
+    return 0 if born is None and size <= CORNER else size
+
+
+@inlined
 def write_row(subgraph: Subgraph, size: int, graph: Oriented, v: int, row: np.ndarray, born: Born) -> None:
-    """Write the later neighbours of v among the members, which have their slots, as bits."""
+    """Write the later neighbours of v among the members as bits. The `slotted` must have their slots."""
+    word, first, end = EMPTY, graph.start[np.uint64(v)], graph.start[np.uint64(v + 1)]
+    if not slotted(size, born):
+        while True:
+            word |= found_among(subgraph.members, graph.later, first, end)
+            first += BLOCK
+            if first >= end:
+                row[0] = word & first_bits(size)
+                return
     # Vertices outside all land in slot 0, which is cheaper than asking.
-    word = EMPTY
-    for edge in range(np.uint64(graph.start[np.uint64(v)]), np.uint64(graph.start[np.uint64(v + 1)])):
+    for edge in range(np.uint64(first), np.uint64(end)):
         slot = subgraph.slot[np.uint32(graph.later[edge])]
         exists = True if born is None else born[0][edge] < born[1]
         if size < 64:
@@ -84,12 +111,12 @@ def induce(subgraph: Subgraph, size: int, graph: Oriented, born: Born) -> None:
     if size < 2:
         matrix[0, 0] = EMPTY
         return
-    last = set_slots(subgraph, size, 1)
+    last = set_slots(subgraph, slotted(size, born), 1)
     for i in range(size):
         # The last member has no later one. The graph's last vertex stands in for it, having an empty row.
         v = choose(subgraph.members[i] == last, len(graph.order) - 1, subgraph.members[i])
         write_row(subgraph, size, graph, signed(v), matrix[:, i], born)
-    set_slots(subgraph, size, 0)
+    set_slots(subgraph, slotted(size, born), 0)
     if size <= CORNER:
         mirror_corner(matrix)
         return
