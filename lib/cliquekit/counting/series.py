@@ -12,6 +12,7 @@ import numpy as np
 import pandas as pd
 
 from cliquekit.core.graph import Graph
+from cliquekit.core.labels import number_labels
 from cliquekit.counting.coefficients import mu_ratio, vertex_sums
 from cliquekit.counting.counts import checked_order, clique_counts
 from cliquekit.counting.exact_frame import ExactFrame
@@ -114,8 +115,8 @@ def _sums(timeline: Timeline, k_max: int | None, by_vertex: bool, n_jobs: int | 
     distinct = np.flatnonzero(changes)
     recount = functools.cache(lambda step: _recount(timeline.pairs(step), k_max, by_vertex, n_jobs))
     if grows and len(distinct) >= FEWEST_FOR_ONE_PASS:
-        # If the cost rises evenly, this comes to a third of all the recounts.
-        seconds = len(distinct) / 4 * seconds_without_compiling(recount, distinct[2 * len(distinct) // 3])
+        # If the cost rises evenly, this comes to about a quarter of all the recounts.
+        seconds = len(distinct) / 5 * seconds_without_compiling(recount, distinct[2 * len(distinct) // 3])
         if (sums := running_sums(timeline, k_max, by_vertex, seconds, n_jobs)) is not None:
             return sums
     found = [recount(step) for step in progress_bar(len(distinct), "steps", items=distinct)]
@@ -126,8 +127,7 @@ def _sums(timeline: Timeline, k_max: int | None, by_vertex: bool, n_jobs: int | 
 
 
 def _recount(pairs: np.ndarray, k_max: int | None, by_vertex: bool, n_jobs: int | None) -> np.ndarray:
-    numbers, vertices = pd.factorize(pairs.ravel())
-    graph = Graph.from_numbers(np.arange(len(vertices)), numbers[0::2], numbers[1::2])
+    graph = Graph.from_numbers(*number_labels(*pairs.T))
     if not by_vertex:
         return np.array([list(clique_counts(graph, k_max, n_jobs=n_jobs).values())], object)
     sums = vertex_sums(graph, k_max, n_jobs)
