@@ -54,11 +54,15 @@ def measure() -> Iterator[dict[str, Any]]:
             "quality = ck.communities(graph, resolution=1, n_jobs=1).modularity", setup=setup
         )
         yield row(job, name, "cliquekit", 1, ours)
+        finest = "quality = ck.communities(graph, resolution=256, n_jobs=1).modularity"
+        yield row(f"{job}, resolution 256", name, "cliquekit", 1, in_fresh_process(finest, setup=setup))
         if name == "ca-HepTh":  # The other clique graphs have billions of edges.
             setup += "import igraph, random; from scipy.sparse import triu; random.seed(0)"
             yield row(job, name, "igraph", 1, in_fresh_process(BUILD_AND_PARTITION, setup=setup))
 
-    ck.percolation(nx.karate_club_graph())
+    _shares(nx.karate_club_graph())
+    for name, graph in available(("com-DBLP",)):
+        yield row("percolation with shares, order 4", name, "cliquekit", 1, in_child(partial(_shares, graph)))
     for name, graph in available(tuple(ORDERS)):
         k = ORDERS[name]
         job, same_as_ours = f"percolation, order {k}", partial(_count_if_same, _percolate(graph, k))
@@ -66,6 +70,10 @@ def measure() -> Iterator[dict[str, Any]]:
         if name.startswith("ca-"):  # On the others networkx lists maximal cliques until memory runs out.
             call = partial(_percolate_in_networkx, graph.to_networkx(), k)
             yield row(job, name, "networkx", 1, in_child(call, timeout=10, quality=same_as_ours))
+
+
+def _shares(graph: Any) -> Any:
+    return ck.percolation(graph, 4).membership
 
 
 def _percolate(graph: ck.Graph, k: int) -> list[set[int]]:

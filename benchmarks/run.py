@@ -23,6 +23,7 @@ TOPICS = (
     "scale",
     "reading",
     "communities",
+    "known_groups",
     "features",
 )
 COLUMNS = [

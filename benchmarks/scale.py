@@ -16,17 +16,18 @@ from timing import best_time, in_child, in_fresh_process
 
 import cliquekit as ck
 
+README = Path(__file__).parents[1] / "README.md"
 KARATE = "import networkx as nx, cliquekit as ck; ck.clique_counts(nx.karate_club_graph())"
 
 
 def measure() -> Iterator[dict[str, Any]]:
     with tempfile.TemporaryDirectory() as folder:
-        environment = {**os.environ, "NUMBA_CACHE_DIR": folder}
-        start = partial(subprocess.run, [sys.executable, "-c", KARATE], env=environment, check=True)
-        yield row(
-            "new process, compiling", "karate", "cliquekit", 1, {"seconds": best_time(start, repeats=1)}
-        )
-        yield row("new process, cached", "karate", "cliquekit", 1, {"seconds": best_time(start, budget=3)})
+        example = README.read_text("utf-8").split("```python")[1].split("```")[0]
+        for name, code in ("karate", KARATE), ("the README's example", example):
+            environment = {**os.environ, "NUMBA_CACHE_DIR": tempfile.mkdtemp(dir=folder)}
+            start = partial(subprocess.run, [sys.executable, "-c", code], env=environment, check=True)
+            for job, repeats in ("new process, compiling", 1), ("new process, cached", 3):
+                yield row(job, name, "cliquekit", 1, {"seconds": best_time(start, repeats=repeats, budget=9)})
 
         file = str(Path(folder, "edges.npy"))
         for size in 2_000_000, 20_000_000:

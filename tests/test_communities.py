@@ -10,7 +10,7 @@ import pytest
 
 import cliquekit as ck
 from clique_oracles import as_sorted, assert_shares, dense_clique_graph, dense_modularity
-from cliquekit.overlap import tally
+from cliquekit.overlap import louvain, tally
 
 KARATE = nx.karate_club_graph()
 
@@ -180,3 +180,14 @@ def test_an_interrupt_ends_the_search_and_the_next_call_works():
 
 def test_ca_hepth_reaches_the_quality_of_igraph_on_the_built_graph(real):
     assert ck.communities(ck.read_graph(real("ca-HepTh.txt.gz")), resolution=1).modularity > 0.8582
+
+
+def test_a_search_that_leaves_most_cliques_alone_ends_early_and_loses_little(monkeypatch):
+    graph = nx.gnp_random_graph(90, 0.7, seed=0)
+    rounds, bundles = [], louvain._bundles
+    monkeypatch.setattr(louvain, "_bundles", lambda *given: rounds.append(1) or bundles(*given))
+    cover = ck.communities(graph, resolution=256, restarts=1)
+    assert len(rounds) == 1 and 2 * len(cover) > len(cover.partition)
+    monkeypatch.setattr(louvain, "SMALL_WORK", 10**9)
+    settled = ck.communities(graph, resolution=256, restarts=1)
+    assert len(rounds) > 2 and cover.modularity > settled.modularity - 0.001

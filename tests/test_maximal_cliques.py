@@ -1,3 +1,5 @@
+from itertools import combinations
+
 import igraph
 import networkx as nx
 import numpy as np
@@ -64,3 +66,17 @@ def test_real_graphs_match_igraph(real, name):
     expected = {tuple(graph.labels[sorted(clique)].tolist()) for clique in other.maximal_cliques()}
     found = ck.maximal_cliques(graph)
     assert (len(found), set(found)) == (len(expected), expected)
+
+
+@pytest.mark.parametrize("order", [8, 9, 10, 16, 17, 18, 19])
+@pytest.mark.parametrize("others", [0, 100_000])
+def test_cliques_round_the_widths_of_the_vector_search(order, others):
+    """Up to 16 neighbours are compared at once, 8 at a time. Far-flung vertices are sorted another way."""
+    dense = nx.complete_multipartite_graph(2, 2, *[1] * (order - 3))
+    dense = nx.relabel_nodes(dense, dict(enumerate(np.random.default_rng(order).permutation(99) + others)))
+    path = np.arange(others).repeat(2)[1:-1].reshape(-1, 2)
+    graph, maximal = np.vstack([dense.edges, path]), sorted(map(sorted, nx.find_cliques(dense)))
+    assert sorted(map(list, ck.maximal_cliques(graph, at_least=3))) == maximal
+    assert list(map(list, ck.largest_cliques(graph))) == maximal
+    triangles = [each for each in combinations(sorted(dense), 3) if dense.subgraph(each).size() == 3]
+    assert list(map(tuple, ck.list_cliques(graph, 3))) == triangles

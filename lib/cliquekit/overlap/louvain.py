@@ -93,8 +93,8 @@ class Search:
             community = _components(cliques, self.move(cliques, community), n)
             quality = modularity(merge(cliques, community, n), objective)
             # Where most cliques end alone there is little to bundle, and moves are at their slowest.
-            allowed = len(cliques.vertex) * (1 if 2 * community.max() > len(community) else passes)
-            if quality < best + NEGLIGIBLE or self.work > allowed + passes * SMALL_WORK:
+            entries = 0 if 2 * community.max() > len(community) else len(cliques.vertex)
+            if quality < best + NEGLIGIBLE or self.work > passes * (entries + SMALL_WORK):
                 return quality, community
             self.objective, best = objective, quality
 

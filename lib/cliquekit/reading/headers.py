@@ -104,7 +104,8 @@ def aligned(rows: list[Row], width: int, quoted: bool, by_position: bool) -> Row
     if len(names) == width - 1 and keyed:
         return ["", *names]
     if not by_position and any(any(row[len(names) :]) for row in below):
-        raise ValueError(f"the header {names!r:.200} has fewer cells than the rows. Give columns= by place.")
+        advice = "Say which columns to read with columns=, by position from 0"
+        raise ValueError(f"the header {names!r:.200} has fewer cells than the rows. {advice}.")
     return names + [""] * (width - len(names))
 
 

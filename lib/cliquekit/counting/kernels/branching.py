@@ -74,9 +74,7 @@ def new_stack(request: Request) -> Stack:
 
 
 class Output(NamedTuple):
-    members: (
-        np.ndarray
-    )  # the cliques, end to end: sorted if OF_ORDER, or else with the root first
+    members: np.ndarray  # the cliques, end to end: sorted if OF_ORDER, or else with the root first
     sizes: np.ndarray
     state: np.ndarray  # the roots that this worker has claimed, and how much of the two arrays is filled
 
