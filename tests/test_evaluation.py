@@ -4,14 +4,14 @@ import networkx as nx
 import numpy as np
 import pandas as pd
 import pytest
-from sklearn.base import BaseEstimator, TransformerMixin
+from sklearn.base import BaseEstimator, ClassifierMixin, TransformerMixin
 from sklearn.linear_model import LinearRegression
 from sklearn.metrics.pairwise import laplacian_kernel
 from sklearn.model_selection import GridSearchCV, KFold, StratifiedKFold, cross_val_predict, cross_validate
 from sklearn.neighbors import KNeighborsClassifier
 
 import cliquekit as ck
-from cliquekit.learning import models
+from cliquekit.learning import evaluation, models
 
 GRAPHS = [nx.gnp_random_graph(12, 0.35 + 0.15 * (seed % 3 == 0), seed) for seed in range(60)]
 LABELS = ["dense" if seed % 3 == 0 else "sparse" for seed in range(60)]
@@ -30,6 +30,28 @@ def test_scores_are_those_of_a_grid_search_inside_a_cross_validation():
         100 * expected["test_balanced_accuracy"]
     )
     assert result.summary.loc["majority class"].tolist() == [66.67, 0, 50, 0]
+
+
+@pytest.mark.parametrize(("mistakes", "by_default", "given"), [(200, "plain", "keen"), (100, "keen", "keen")])
+def test_a_later_default_model_must_win_clearly(monkeypatch, mistakes, by_default, given):
+    class Reader(ClassifierMixin, BaseEstimator):
+        def __init__(self, column):
+            self.column = column
+
+        def fit(self, X, y):
+            return self
+
+        def predict(self, X):
+            return X[:, self.column]
+
+    place = np.arange(1000)
+    truth = place % 2
+    rows = np.column_stack([truth ^ (place < 210), truth ^ (place >= 1000 - mistakes)])
+    readers = {"plain": Reader(0), "keen": Reader(1)}
+    monkeypatch.setattr(evaluation, "classifiers", lambda *_: readers)
+    for own, expected in (None, by_default), (readers, given):
+        result = ck.evaluate([[(0, 1)]] * 1000, truth, features=rows, **QUICK | {"models": own})
+        assert result.scores["model"].mode()[0] == expected
 
 
 def test_no_fit_sees_the_outer_test_fold():

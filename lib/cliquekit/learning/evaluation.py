@@ -40,6 +40,7 @@ class _Problem:
     numeric: bool
     groups: np.ndarray | None
     models: Mapping[str, Any]
+    simplest_first: bool  # as the default models are
 
     def folds(self, chosen: np.ndarray, count: int, seed: int) -> list[Fold]:
         """Divide the `chosen` positions, with any classes in proportion and no group divided."""
@@ -55,14 +56,22 @@ class _Problem:
         return clone(self.models[name]).fit(self.rows[train], self.labels[train])
 
     def best(self, train: np.ndarray, seed: int) -> str:
-        """The model with the fewest errors, or the least squared error, on inner folds of `train`."""
+        """The model with the fewest errors, or the least squared error, on inner folds of `train`.
 
-        def loss(name: str, inner: np.ndarray, held: np.ndarray) -> float:
+        A simpler one within a standard error of it is preferred, since so small a lead is mostly luck.
+        """
+
+        def losses(name: str, inner: np.ndarray, held: np.ndarray) -> np.ndarray:
             found, truth = self.fitted(name, inner).predict(self.rows[held]), self.labels[held]
-            return np.sum((found - truth) ** 2 if self.numeric else found != truth)
+            return (found - truth) ** 2 if self.numeric else 1.0 * (found != truth)
 
-        folds = self.folds(train, INNER_FOLDS, seed) if len(self.models) > 1 else []
-        return min(self.models, key=lambda name: sum(loss(name, *fold) for fold in folds))
+        if len(self.models) == 1:
+            return next(iter(self.models))
+        folds = self.folds(train, INNER_FOLDS, seed)
+        table = np.array([np.concatenate([losses(name, *fold) for fold in folds]) for name in self.models])
+        excess = table - table[table.sum(axis=1).argmin()]  # for each model, graph by graph
+        allowed = self.simplest_first * excess.std(axis=1) / np.sqrt(len(train))
+        return list(self.models)[np.argmax(excess.mean(axis=1) <= allowed)]
 
     def metrics(self, test: np.ndarray, found: np.ndarray) -> dict[str, float]:
         """The scores of one fold, and those of always naming the collection's largest class, or its mean."""
@@ -219,13 +228,13 @@ def evaluate(
     rows = _as_rows(table)
     if rows.ndim != 2 or rows.shape[0] != len(values):
         raise ValueError(f"features must have a row for each of {len(values):,} graphs, not {rows.shape}.")
-    is_sparse = sparse.issparse(rows)
+    is_sparse, by_default = sparse.issparse(rows), not models
     models = models or (regressors(is_sparse, seed) if numeric else classifiers(len(values), is_sparse, seed))
     if learns:
         rows, models = given, {name: make_pipeline(features, model) for name, model in models.items()}
 
-    problem, everything = _Problem(rows, values, bool(numeric), groups, models), np.arange(len(values))
-    seeds = range(seed, seed + repeats)
+    problem = _Problem(rows, values, bool(numeric), groups, models, simplest_first=by_default)
+    everything, seeds = np.arange(len(values)), range(seed, seed + repeats)
     tasks = [(problem, fold, each) for each in seeds for fold in problem.folds(everything, folds, each)]
     scores, found = zip(*map_tasks(_outer_fold, tasks, n_jobs=n_jobs, label="folds"), strict=True)
     index = pd.MultiIndex.from_product([range(1, repeats + 1), range(1, folds + 1)], names=["repeat", "fold"])

@@ -1,4 +1,4 @@
-"""The default candidates of `evaluate`. They are listed simplest first, since the first wins a tie."""
+"""The default candidates of `evaluate`, simplest first, since a later one has to win clearly."""
 
 from functools import partial
 from typing import Any
@@ -39,7 +39,7 @@ def classifiers(n_graphs: int, is_sparse: bool, seed: int) -> dict[str, Any]:
     trees = ensemble.ExtraTreesClassifier(random_state=seed)
     voters = [("svm", _kernel_svm(3, sharpness=2)), ("trees", trees), ("boosted", boosted)]
     return {
-        "kernel SVM": _kernel_svm(4, sharpness=1),
+        "kernel SVM": _kernel_svm(5, sharpness=0.7),
         "vote of SVM and trees": ensemble.VotingClassifier(voters),
     }
 
