@@ -29,7 +29,7 @@ SWEEPS = [
     ("00", {"k": 6, "resolution": 9}, "Those of order 6 form 0 communities"),
     ("01", {"k_max": 12, "votes": ""}, "The ceiling is lowest"),
     ("02", SMALL | {"votes": ""}, "not the published settings"),
-    ("03", SMALL | {"machines": "SVM-l1,SVM-RBF,MLP", "hidden_layers": 2, "slow_splits": 2}, "26 computed"),
+    ("03", SMALL | {"machines": "SVM-l1,SVM-RBF,MLP", "hidden_layers": 2}, "26 computed"),
     ("04", {"networks": "CollegeMsg,sx-mathoverflow", "steps": 2, "k_max": 3, "by": "time"}, "In 2 networks"),
     (
         "04",
