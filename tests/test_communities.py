@@ -182,7 +182,7 @@ def test_ca_hepth_reaches_the_quality_of_igraph_on_the_built_graph(real):
     assert ck.communities(ck.read_graph(real("ca-HepTh.txt.gz")), resolution=1).modularity > 0.8582
 
 
-def test_a_search_that_leaves_most_cliques_alone_ends_early_and_loses_little(monkeypatch):
+def test_a_search_whose_bundles_burst_ends_early_and_loses_little(monkeypatch):
     graph = nx.gnp_random_graph(90, 0.7, seed=0)
     rounds, bundles = [], louvain._bundles
     monkeypatch.setattr(louvain, "_bundles", lambda *given: rounds.append(1) or bundles(*given))

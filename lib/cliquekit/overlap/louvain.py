@@ -92,8 +92,8 @@ class Search:
                 return np.nan, community
             community = _components(cliques, self.move(cliques, community), n)
             quality = modularity(merge(cliques, community, n), objective)
-            # Where most cliques end alone there is little to bundle, and moves are at their slowest.
-            entries = 0 if 2 * community.max() > len(community) else len(cliques.vertex)
+            # If the bundles have burst into lone cliques, another round is slow and gains next to nothing.
+            entries = 0 if community.max() > 2 * bundle.max() else len(cliques.vertex)
             if quality < best + NEGLIGIBLE or self.work > passes * (entries + SMALL_WORK):
                 return quality, community
             self.objective, best = objective, quality
