@@ -52,7 +52,7 @@ def test_every_parameter_of_the_graph_report(run, tmp_path):
     reading = {"columns": "0,1,2", "header": True, "separator": ";", "comments": True, "encoding": "latin-1"}
     method = {"k": 4, "weighting": "C", "weighted": True, "min_weight": 2, "seed": 3, "k_max": 2}
     report = run("your_graph", path=tmp_path / "a.txt", sheet=None, options={}, **reading, **method)
-    assert "form 2 communities, of 5 to 5 members" in report.said
+    assert "form 2 communities, of 5 members" in report.said
     assert "There are 20 triangles" in report.said
     assert "more than the degrees explain" in report.said
 
