@@ -70,10 +70,11 @@ clean: ## Remove build/ and caches, but keep .venv, downloads and slow results
 	[ ! -d build ] || find build -mindepth 1 -maxdepth 1 ! -name store ! -name reproduce -exec rm -rf {} +
 	rm -rf dist .mypy_cache .pytest_cache .ruff_cache
 
+# Every extra named here includes that of the notebooks, so they need no second install.
 .venv/has-%: constraints.txt
 	@.venv/bin/python -m pip --version >/dev/null 2>&1 || { \
 		python3 -c 'import sys; sys.exit(sys.version_info < (3, 11) and "python3 must be 3.11 or later.")' \
 		&& python3 -m venv .venv; }
 	@echo "Installing cliquekit[$*] into .venv; this takes a few minutes, once."
 	@.venv/bin/python -m pip install --quiet --disable-pip-version-check -c constraints.txt -e ".[$*]"
-	@touch $@
+	@touch $@ .venv/has-notebooks

@@ -190,3 +190,15 @@ def test_each_input_keeps_a_report_of_its_own_with_no_code(project):
     for page, folder in zip(pages, ("one", "two"), strict=True):
         assert f"<title>About {folder}</title>" in page.read_text()
         assert not [word for word in ("open(path)", "How to", "<script", "http") if word in page.read_text()]
+
+
+def test_after_the_tests_a_notebook_installs_nothing(tmp_path):
+    """CI runs two notebooks at once, and two installs into one environment would break each other."""
+    for name in ("Makefile", "constraints.txt"):
+        shutil.copy(ROOT / name, tmp_path)
+    (python := tmp_path / ".venv/bin/python").parent.mkdir(parents=True)
+    python.write_text('#!/bin/sh\necho "$@" >> calls\n')
+    python.chmod(0o755)
+    for target in ("test", "run"):
+        subprocess.run(["make", target], cwd=tmp_path, env={"PATH": os.environ["PATH"]}, check=True)
+    assert (tmp_path / "calls").read_text().count("pip install") == 1
