@@ -3,6 +3,7 @@
 from itertools import combinations
 from pathlib import Path
 
+import igraph
 import networkx as nx
 import numpy as np
 import pytest
@@ -59,6 +60,22 @@ def test_a_random_graph_has_no_structure(seed):
     ):
         cover = ck.communities(graph)
         assert (list(cover), len(cover.uncovered)) == ([], len(graph)) and "no structure" in repr(cover)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_random_background_gets_no_communities(seed):
+    planted = [set(range(first, first + 12)) for first in (100, 200, 300)]
+    for graph in (nx.gnm_random_graph(500, 2000, seed), nx.barabasi_albert_graph(500, 3, seed)):
+        graph.add_edges_from(pair for group in planted for pair in combinations(group, 2))
+        cover = ck.communities(graph)
+        assert all(any(group <= found for found in cover) for group in planted)
+        assert len(cover) == 3 and len(cover.uncovered) > 400
+
+
+def test_the_attributes_of_an_igraph_graph_come_through():
+    club = nx.relabel_nodes(nx.karate_club_graph(), "m{}".format)
+    found = ck.communities(igraph.Graph.from_networkx(club)).to_networkx()
+    assert dict(found.nodes(data="club")) == dict(club.nodes(data="club"))
 
 
 def test_the_result_depends_on_the_seed_alone():

@@ -6,6 +6,7 @@ import igraph
 import networkx as nx
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 import pytest
 import scipy.sparse
 
@@ -79,6 +80,14 @@ def test_a_matrix_is_matched_by_name_and_a_zero_is_no_edge(graph_of):
         nx.MultiGraph(CLUB).edges,
         np.array(CLUB.edges).T,
         {"Source": [u for u, _ in CLUB.edges], "Target": [v for _, v in CLUB.edges]},
+        {"winner": [u for u, _ in CLUB.edges], "loser": [v for _, v in CLUB.edges]},
+        TIES.to_dict("list"),
+        TIES.to_dict("series"),
+        LONG.set_index(["source", "target"]),
+        LONG.set_index("source"),
+        list(LONG[LONG["weight"] > 0][["source", "target"]].itertuples()),
+        LONG[["weight", "source", "target"]].to_records(index=False),
+        pa.Table.from_pandas(LONG[["weight", "source", "target"]]),
     ],
     ids=lambda source: type(source).__name__,
 )
@@ -96,6 +105,11 @@ def test_the_karate_club_in_memory(source):
         (1 - CORRELATIONS, "min_weight="),
         (ATTENDANCE, "from_groups"),
         (ATTENDANCE.iloc[:14], "from_groups"),
+        (ATTENDANCE.iloc[:14].reset_index(drop=True), "from_groups"),
+        (
+            pd.crosstab(LONG.source, LONG.target, LONG.weight, aggfunc="sum", margins=True),
+            "add up the others",
+        ),
         (ATTENDANCE.iloc[:, :2], "from_groups"),
         (3 * ATTENDANCE.iloc[:, :2], "from_groups"),
     ],
@@ -116,6 +130,12 @@ def test_a_table_of_numbers_that_is_no_adjacency_matrix(graph_of, frame, words):
         ({"user_id": [1, 1, 2], "movie_id": [2, 3, 3]}, {"columns": (0, 1)}, (3, 3, 1)),
         ({"from": [*"abc"], "to": [*"bca"], "count": [2, 0, 1]}, {"columns": (0, 1, 2)}, (3, 2, 0)),
         ({"from": [*"abc"], "to": [*"bca"], "weight": [2, None, 1]}, {"columns": (0, 1, None)}, (3, 3, 1)),
+        ({"id1": [*"abc"], "id2": [*"bca"], "from": 2020, "to": 2021}, {"columns": (0, 1)}, (3, 3, 1)),
+        (
+            {"from": [*"aaabbc"], "to": [*"bcdcdd"], "correlation": [0.9, 0.1, 0.8, 0.2, 0.7, -0.3]},
+            {"columns": (0, 1, 2), "min_weight": 0.5},
+            (4, 3, 1),
+        ),
         (LONG.rename(columns={"weight": "linked"}), {"columns": (0, 1, "linked")}, (34, 78, 45)),
     ],
 )
@@ -191,9 +211,11 @@ def test_tuples_are_edges_and_two_lists_are_unclear():
     for unclear in (
         [[0, 1, 2], [1, 2, 0]],
         list(nx.MultiGraph(CLUB).edges),
+        {u: [(v, 0.5) for v in CLUB[u]] for u in CLUB},
+        nx.to_pandas_edgelist(CLUB).to_dict("index"),
         scipy.sparse.csr_array(ATTENDANCE),
     ):
-        with pytest.raises(ValueError, match=r"[Pp]ass"):
+        with pytest.raises(ValueError, match=r"[Pp]ass|columns="):
             ck.as_graph(unclear)
 
 
@@ -209,13 +231,17 @@ def test_davis_in_every_form_of_groups(file):
         pairs.to_csv(index=False),
         "Who went\n\n" + pairs[["Event", "Person"]].assign(note="-").to_csv(sep="\t"),
         pairs.to_csv(index=False, header=False),
+        "paper,authors\n" + "".join(f"{at},{'; '.join(group)}\n" for at, group in enumerate(groups)),
         "".join(",".join(sorted(group)) + "\n" for group in groups),
     ]
     for form in (
         ATTENDANCE,
         ATTENDANCE > 0,
         ATTENDANCE.reset_index(),
+        ATTENDANCE.to_dict(),
         pairs,
+        pairs.to_dict("list"),
+        pairs.groupby("Event").agg(list),
         *map(ck.read_groups, map(file, texts)),
     ):
         graph = ck.from_groups(form)
@@ -233,12 +259,85 @@ def test_lines_of_groups_that_may_begin_with_a_name(file):
     assert ck.read_groups(file("1 0\n2 0\n3 1\n4 1\n5 1\n")) == [{1, 2}, {3, 4, 5}]
 
 
+@pytest.mark.parametrize(
+    ("text", "options"),
+    [
+        ("0 1 2 3\n1 3 4\n2 1 5\n", {"format": "named lines"}),
+        ("0: 1 2 3\n1: 3 4\n2: 1 5\n", {"format": "named lines"}),
+        ("1 1 3\n2 1\n3 1 2\n4 2\n5 3\n", {"format": "member lines"}),
+        ("author1,author2,author3\n1,2,3\n3,4,\n1,5,\n", {"header": True}),
+        ("Who went\n\n1,2,3\n3,4\n1,5\n", {"header": True}),
+    ],
+)
+def test_lines_of_groups_with_cells_that_are_no_members(file, text, options):
+    with pytest.raises(ValueError, match=f"{next(iter(options))}="):
+        ck.read_groups(file(text))
+    assert sorted(map(sorted, ck.read_groups(file(text), **options))) == [[1, 2, 3], [1, 5], [3, 4]]
+
+
+def test_a_cover_is_scored_rightly_or_refused_in_any_form(file):
+    cover = ck.communities(CLUB, resolution=0.5)
+    of_vertex = {v: [c for c, members in enumerate(cover) if v in members] for v in CLUB}
+    as_lfr = "".join(f"{v}\t{' '.join(map(str, own))}\n" for v, own in of_vertex.items() if own)
+    for form in (
+        pd.DataFrame({"vertex": list(CLUB), "communities": list(of_vertex.values())}),
+        pd.DataFrame({"community": range(len(cover)), "members": list(cover)}),
+        ck.read_groups(file(as_lfr)),
+        ck.read_groups(file(cover.membership.to_csv())),
+    ):
+        assert ck.cover_scores(cover, form)["nmi"] == pytest.approx(1)
+    for form in (
+        cover.membership.T,
+        cover.membership.to_numpy().tolist(),
+        list(of_vertex.values()),
+        [[v, c] for v, own in of_vertex.items() for c in own],
+    ):
+        with pytest.raises(ValueError, match="Pass"):
+            ck.cover_scores(cover, form)
+
+
+def test_rows_and_cells_that_are_no_edges(file):
+    lists = "".join(f"{u}\t{','.join(map(str, CLUB[u]))}\n" for u in CLUB)
+    for text, words in [
+        (lists, "list of vertices"),
+        ("id,label\n1,Ana\n2,Bo\n\nSource,Target\n1,2\n", "second table"),
+        ("|source|target|\n|:--|:--|\n|a|b|\n|b|c|\n", "units"),
+    ]:
+        with pytest.raises(ValueError, match=words):
+            ck.read_graph(file(text))
+    with pytest.raises(ValueError, match="header"):
+        ck.as_graph([["Source", "Target"], ["a", "b"]])
+    assert ck.as_graph([("source", "target"), ("source", "a")]).n_edges == 2
+    assert ck.from_groups({"p1": ["a", "b"], "p2": ["b", "c"]}).labels.tolist() == ["a", "b", "c"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        '<graphml><key id="w" for="edge" attr.name="weight"><default>0</default></key><graph>'
+        '<edge source="1" target="2"><data key="w">0x1.8p+1</data></edge><edge source="1" target="3"/>'
+        '<edge source="2" target="3"><data key="w"></data></edge></graph></graphml>',
+        'Creator "a \\"b\\" [c]" graph [ # three edges\n node [ id 1 Modularity Class "4" ]\n'
+        "edge [ source 1 target 2 value 3 ] edge [ source 1 target 3 value 0 ] edge [ source 2 target 3 ] ]",
+        "*Vertices 3\n*Arcs\n1: 1 2 3 [1-4]\n2: 1 3 0\n2: 2 3 [2]\n",
+        '*Vertices 3\n*Matrix :1 "a"\n0 3 0\n0 0 0\n0 0 0\n*Matrix :2 "b"\n0 0 0\n0 0 1\n0 0 0\n',
+    ],
+)
+def test_weights_as_other_programs_write_them(file, text):
+    assert list(ck.read_graph(file(text, "graph")).to_networkx().edges(data="weight")) == [
+        (1, 2, 3),
+        (2, 3, 1),
+    ]
+
+
 def test_first_and_last_rows_that_may_be_no_edges(file):
     for text, option in [
         ("0,1\n5,6\n6,7\n7,5\n", "header"),
         ("0,1\n1,2\n2,3\n3,1\n", "header"),
         ("0,1\na,b\nb,c\nc,a\n", "header"),
         ("a,b\nb,c\nc,a\n\nExported 2024-01-31,by admin\n", "footer"),
+        ("a,b\nb,c\nc,a\nb,a\nSaved 2024-01-31,by admin\n", "footer"),
+        ("a,b\nb,c\nc,a\nb,a\nRows,4\n", "footer"),
         ("from,to\n1,2\n2,3\n3,1\n,\nStand,heute\n", "footer"),
     ]:
         with pytest.raises(ValueError, match=f"{option}=True"):
@@ -320,6 +419,13 @@ def test_public_files(real):
         ("year,month", ["2023,11", "2023,12", "2024,1"], {}),
         ("Day,Month,Year", ["31,Dec,2023", "15,Jan,2024", "1,Feb,2024"], {}),
         ("month,day", ["1,31", "2,1", "3,1"], {"columns": (0, 1, "month")}),
+        ("date", ["31122023", "15012024", "13022024"], {"date_format": "%d%m%Y"}),
+        ("date", ["5.11", "1.12", "31.12"], {"date_format": "%d.%m"}),
+        ("date", ["31 12 2023", "15 01 2024", "01 02 2024"], {}),
+        ("date,time", ["2023-12-31,1805", "2024-01-15,930", "2024-02-01,700"], {"columns": (0, 1, 2)}),
+        ("Jahr,month", ["2022,11", "2023,12", "2024,1"], {"columns": (0, 1, 2)}),
+        ("year,quarter", ["2022,4", "2023,1", "2024,2"], {"columns": (0, 1, 2)}),
+        ("time spent", ["5", "6", "7"], {"columns": (0, 1, 2)}),
         ("duration", ["5", "6", "7"], {"columns": (0, 1, 2)}),
     ],
 )

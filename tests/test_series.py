@@ -164,3 +164,9 @@ def test_no_sum_over_steps_wraps():
 def test_monthly_clustering_of_college_messages_falls(real):
     monthly = ck.clustering_series(ck.read_events(real("CollegeMsg.txt.gz")), "MS", 3, window=1)[3]
     assert (monthly.max().round(3), monthly.iloc[-1].round(3)) == (0.059, 0.007)
+
+
+def test_months_are_those_of_the_times_own_zone():
+    times = pd.to_datetime(["2024-01-31 23:00", "2024-02-01 01:00"]).tz_localize("America/New_York")
+    events = pd.DataFrame({"source": ["a", "b"], "target": ["b", "c"], "time": times})
+    assert ck.clique_count_series(events, "MS", 2, window=1)[2].tolist() == [1, 1]

@@ -45,7 +45,7 @@ from .overlap.scores import cover_scores as cover_scores
 from .reading.collections import read_collection as read_collection
 from .reading.events import read_events as read_events
 from .reading.graphs import read_graph as read_graph
-from .reading.graphs import read_groups as read_groups
+from .reading.groups import read_groups as read_groups
 from .runtime.checks import TooLargeError as TooLargeError
 
 __version__: str

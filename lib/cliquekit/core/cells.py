@@ -17,6 +17,7 @@ DATE = re.compile(
 )
 CLOCK = re.compile(r"\d\d?:\d\d|([AP]M|Z|UTC|GMT|[ECMP][SD]T|[-+]\d\d:\d\d|\+\d{4})$")  # or what follows one
 UNIX_TIME = re.compile(r"[1-9]\d{8,9}([.,]\d+)?$|1\d{12}$")  # in seconds or milliseconds
+YEAR = re.compile(r"(19|20)\d\d$")
 MISSING = ["", "na", "n/a", "nan", "<na>", "null", "none", "-"]
 
 
@@ -60,7 +61,7 @@ def as_numbers(column: pd.Series) -> np.ndarray:
             with suppress(pa.ArrowInvalid):
                 pa.array(text.iloc[:200]).cast(kind)  # To fail on the whole column would be slow.
                 return np.array(pa.array(text).cast(kind))
-    text = text.str.lower().str.replace("[' \xa0\u202f]", "", regex=True)
+    text = text.str.lower().str.replace("['% \xa0\u202f]", "", regex=True)
     text, fits = text.mask(text.isin(MISSING), "nan"), {}
     for point, group in (".,", ",."):
         digits = rf"(\d+|[1-9]\d?\d?([{group}]\d\d\d)+)([{point}]\d*)?|[{point}]\d+"

@@ -21,16 +21,22 @@ END_WORDS = [
 ]
 PAIR_WORDS = [*END_WORDS, "12", "01", "ab"]
 TIME = (
-    r"(?!.*(duration|elapsed|response|travel|wait))(.* )?(time|timestamp|datetime|date)( .*)?|.* at"
-    r"|t|ts|unixtime|unix ?ts|epoch|when|created|sent|year|month|week|day|hour|step|round|period|season"
+    r"(?!.*(duration|elapsed|response|travel|wait|spent|total|mean|diff|delta))"
+    r"(.* )?(time|timestamp|datetime|date)( .*)?|.* at|t|ts|unixtime|unix ?ts|epoch|when|created|sent"
+    r"|year|quarter|mon(th)?|week|day|hour|step|round|period|season|episode"
 )
-STRENGTH = r"w|n|(.* )?(weights?|value|count|score|strength|frequency|correlation|similarity|probability)"
+STRENGTH = r"wt?|n|(.* )?(weights?|value|count|score|strength|frequency|correlation|similarity|probability)"
 ATTRIBUTE = rf"{STRENGTH}|(.* )?(rating|amount|type|label|sign|duration|distance|notes?|remarks?|comments?)"
 ROW_NAME = "|id|index|row|no|key|edge( ?id)?"
 MEMBER = r"(member|person|people|name|user|author|actor|student|node|vertex|gene|protein)s?( id| name)?"
 GROUP = (
-    r"(group|community|cluster|circle|club|department|complex|event|paper|movie|film|item|product|project"
+    r"(group|communit(y|ie)|cluster|circle|club|department|complex|event|paper|movie|film|item|product|project"
     r"|board|course|hyperedge)s?( id| name)?"
+)
+USUAL = (  # names that columns have, and vertices seldom do
+    rf"{TIME}|{ATTRIBUTE}|(.* )?({GROUP}|{MEMBER}|id|friend|neighbou?r|coauthor|team|opponent|home|away"
+    r"|winner|loser|head|tail|start|end|left|right|first|second|parent|child|followe[er]|citing|cited"
+    r"|calle[er])( \D*)?"
 )
 GROUPS_ADVICE = "If it lists groups and their members, use from_groups, or from_groups(read_groups(path))."
 
@@ -104,7 +110,10 @@ def unclear(frame: pd.DataFrame, why: str) -> ValueError:
 def vertex_columns(frame: pd.DataFrame) -> list[int]:
     """The two columns of vertices, if the table leaves no doubt."""
     names, unnamed = frame.columns.tolist(), is_unnamed(frame)
-    if not unnamed and (ends := named_ends(names)):
+    if ends := named_ends(names):
+        # "from" and "to" may also be the dates between which a tie lasted.
+        if named(names, "from") and (paired_ends(names) or holds(frame.iloc[:, ends[0]], DATE)):
+            raise unclear(frame, "from and to could be the vertices, or the span of a tie")
         return ends
     if len(names) <= 2:
         free = [] if named(names, f"(?!t$)({TIME}|{ATTRIBUTE})") else list(range(len(names)))
@@ -140,7 +149,7 @@ def weight_column(frame: pd.DataFrame, ends: Sequence[int], wanted: bool) -> tup
 
 
 def _has_numbers(column: pd.Series) -> bool:
-    return any(map(NUMBER.match, first_cells(column)))
+    return any(NUMBER.match(cell.rstrip(" %")) for cell in first_cells(column))
 
 
 def _is_measure(column: pd.Series) -> bool:

@@ -9,6 +9,7 @@ from typing import Any
 
 import numpy as np
 
+from cliquekit.core.containers import as_frame, is_several, is_table
 from cliquekit.core.graph import Graph, GraphLike
 from cliquekit.core.labels import number_labels
 from cliquekit.core.matrices import from_dense, from_sparse, resembles_adjacency
@@ -49,7 +50,7 @@ def as_graph(
     [0.9, 0.5]
     """
     check_min_weight(min_weight)
-    if columns is not None and not hasattr(graph, "iloc"):
+    if columns is not None and not is_table(graph):
         raise ValueError(f"columns picks from a DataFrame, and this is a {type(graph).__name__}.")
     return at_least(_converted(graph, min_weight, columns), min_weight)
 
@@ -86,28 +87,23 @@ def _converted(graph: Any, min_weight: float | None, columns: Any) -> Graph:
     if hasattr(graph, "tocoo"):
         return from_sparse(graph, min_weight)
     if hasattr(graph, "iloc") and graph.ndim == 1 and graph.index.nlevels == 2:  # weights by (u, v)
-        return _from_table(graph.rename("weight").reset_index(), (0, 1, 2), min_weight)
-    if hasattr(graph, "iloc") and graph.ndim == 2:
-        return _from_table(graph, columns, min_weight)
+        graph, columns = graph.rename("weight").reset_index(), (0, 1, 2)
+    if callable(getattr(graph, "data", None)):  # A multigraph's edges would yield keys, not weights.
+        graph = graph.data()
+    if isinstance(graph, Iterable) and not isinstance(graph, Mapping) and not hasattr(graph, "__array__"):
+        graph = list(graph)
+    if is_table(graph):
+        from cliquekit.core.frames import from_frame
+
+        return from_frame(as_frame(graph, with_index=columns is None), columns, min_weight)
     if hasattr(graph, "__array__"):
         return _from_array(graph.filled(0) if hasattr(graph, "filled") else np.asarray(graph), min_weight)
-    if isinstance(graph, Mapping):
-        is_edge_view = callable(getattr(graph, "data", None))  # A multigraph's would yield keys, not weights.
-        return _from_rows(list(graph.data()), min_weight) if is_edge_view else _from_dict(graph, min_weight)  # type: ignore[attr-defined]
-    if isinstance(graph, Iterable):
-        return _from_rows(list(graph), min_weight)
+    if isinstance(graph, Mapping | list):
+        return _from_rows(graph, min_weight) if isinstance(graph, list) else _from_neighbours(graph)
     raise TypeError(
         f"Cannot make a graph of {type(graph).__name__!r}. Pass a networkx or igraph graph, an adjacency "
         "matrix, a DataFrame of edges or pairs of vertices."
     )
-
-
-def _from_table(table: Any, columns: Any, min_weight: float | None) -> Graph:
-    import pandas as pd
-
-    from cliquekit.core.frames import from_frame
-
-    return from_frame(pd.DataFrame(table), columns, min_weight)
 
 
 def _from_array(array: np.ndarray, min_weight: float | None) -> Graph:
@@ -143,8 +139,6 @@ def _is_matrix(square: np.ndarray) -> bool:
 
 def _from_rows(rows: list[Any], min_weight: float | None) -> Graph:
     kinds = set(map(type, rows))
-    if kinds == {dict}:
-        return _from_table(rows, None, min_weight)
     for kind in kinds:
         if issubclass(kind, NOT_EDGES) or not issubclass(kind, Sized) or is_networkx(kind):
             row = next(row for row in rows if type(row) is kind)
@@ -163,6 +157,8 @@ def _from_rows(rows: list[Any], min_weight: float | None) -> Graph:
             + OR_GROUPS
         )
     ends: list[Any] = [list(map(itemgetter(end), rows)) for end in (0, 1)]
+    if rows and "{} {}".format(*rows[0]).lower() == "source target" and rows[0][0] not in ends[0][1:]:
+        raise ValueError(f"The first row, {rows[0]!r:.80}, looks like a header. If it is none, put it last.")
     if len(rows) > 100 and set(map(type, flatten(ends))) == {int}:
         ends = [array if (array := np.array(column)).dtype.kind == "i" else column for column in ends]
     weights = _weights_of_triples(rows, widths == {3} or tuples) if 3 in widths else None
@@ -184,23 +180,17 @@ def _weights_of_triples(rows: list[Any], may_be_edges: bool) -> np.ndarray | Non
     return weights
 
 
-def _from_dict(given: Mapping[Any, Any], min_weight: float | None) -> Graph:
-    from cliquekit.core.columns import named_ends, paired_ends
-
-    keys, rows = list(given), list(given.values())
-    if any(isinstance(row, str) or not isinstance(row, Iterable) for row in rows):
+def _from_neighbours(given: Mapping[Any, Any]) -> Graph:
+    keys, rows, weights = list(given), list(given.values()), None
+    if not all(map(is_several, rows)):
         raise TypeError("A dict must give each vertex its neighbours. For {edge: weight}, pass triples.")
-    # The keys of a table's columns are no vertices, so they do not come again in its cells.
-    tabular = 1 < len(keys) < 20 and (named_ends(keys) or paired_ends(keys)) and all(map(len, rows))
-    if tabular and len(set(map(len, rows))) == 1 and not any(key in given for key in flatten(rows)):
-        return _from_table(given, None, min_weight)
-    weights = None
-    if rows and all(isinstance(row, Mapping) for row in rows):
-        if all(row.keys() == given.keys() for row in rows) and not isinstance(rows[0][keys[0]], Mapping):
-            return from_dense(np.array([[row[key] for key in keys] for row in rows], float), min_weight, keys)
+    rows = [row if isinstance(row, Mapping) else list(row) for row in rows]
+    first = next(flatten(rows), None)
+    if isinstance(first, tuple) and not isinstance(keys[0], tuple) and isinstance(first[-1], Real):
+        raise ValueError(f"{first!r:.80} could be a vertex, or one with a weight. Pass a dict of dicts.")
+    if all(isinstance(row, Mapping) for row in rows):
         values = (value for row in rows for value in row.values())
         weights = as_weights([each.get("weight") if isinstance(each, Mapping) else each for each in values])
-    rows = list(map(list, rows))
     labels, vertices, targets = number_labels(keys, list(flatten(rows)))
     graph = Graph.from_numbers(labels, vertices.repeat(list(map(len, rows))), targets, weights=weights)
     return replace(graph, dropped_repeats=0)  # An edge that is listed at both ends is no repeat.

@@ -9,13 +9,14 @@ import numpy as np
 import pandas as pd
 
 from cliquekit.core import columns as naming
-from cliquekit.core.cells import MISSING, NUMBER, TEXT, as_numbers, first_cells, holds, require
+from cliquekit.core.cells import DATE, MISSING, NUMBER, TEXT, as_numbers, first_cells, holds, require
 from cliquekit.core.graph import Graph
 from cliquekit.core.labels import Numbered, number_labels
-from cliquekit.core.matrices import from_dense, from_entries, resembles_adjacency
+from cliquekit.core.matrices import from_dense, from_entries, is_one_mode, resembles_adjacency
 
 Numbering = Callable[[pd.Series, pd.Series], Numbered]
 TICKS = {"true": "1", "yes": "1", "x": "1", "false": "0", "no": "0"}
+TOTALS = "the row and the column {} add up the others. Delete them"
 OR_NO_WEIGHTS = "Pass columns=(source, target, None) to ignore the column"
 
 
@@ -49,8 +50,8 @@ def from_frame(
     dropped = ", ".join(f"{frame.columns[other]}" or "row names" for other in others)
     notes = (f"columns dropped: {dropped:.100}",) * bool(others)
     graph = Graph.from_numbers(labels, sources, targets, notes, weights)
-    if columns is None and weights is None and 2 * graph.n_edges == len(graph) * (len(graph) - 1) >= 12:
-        _confirm_complete(frame, others, every_pair)
+    if columns is None and not sure and 2 * graph.n_edges == len(graph) * (len(graph) - 1) >= 12:
+        _confirm_complete(frame, [other for other in range(frame.shape[1]) if other not in ends], every_pair)
     return replace(graph, notes=graph.notes + _near_twins(labels))
 
 
@@ -77,32 +78,33 @@ def holds_entries(frame: pd.DataFrame) -> bool:
 
 def _as_matrix(frame: pd.DataFrame) -> tuple[pd.Series, np.ndarray] | None:
     """The names and the entries of a table that is an adjacency matrix, with rows matched to columns."""
-    height, width = frame.shape
-    if width < 2 or abs(height - width) > 1 or naming.named_ends(frame.columns.tolist()):
+    (height, width), unnamed = frame.shape, naming.is_unnamed(frame)
+    if width < 3 or abs(height - width) > 1 or naming.named_ends(frame.columns.tolist()):
         return None
-    unnamed = naming.is_unnamed(frame)
-    index = pd.Series(frame.index) if frame.index.name != "line" else None
-    rows, body = (frame.iloc[:, 0], frame.iloc[:, 1:]) if height < width else (index, frame)
-    names = pd.Series(body.columns)
-    if height > width and unnamed and width > 2:  # The header is a row of numbers.
-        names, body, unnamed = frame.iloc[0], frame.iloc[1:], False
-    if rows is not None and not (unnamed and height < width) and not (unnamed and height < 4):
+    rows, body = (frame.iloc[:, 0], frame.iloc[:, 1:]) if height < width else (None, frame)
+    names = None if unnamed else pd.Series(body.columns)
+    if height > width and unnamed:  # The header is a row of numbers.
+        names, body = frame.iloc[0], frame.iloc[1:]
+    if rows is not None and names is not None:
         spelled = [each.astype(str) for each in (names, rows)]
         spelled = spelled if set(spelled[0]) == set(spelled[1]) else [each.str.lower() for each in spelled]
-        places = pd.Index(spelled[0]).get_indexer_for(spelled[1])
-        if sorted(places) == list(range(len(body))) == list(range(len(names))):
-            return rows, _entries(body)[:, places]
+        places = pd.Index(spelled[0].unique()).get_indexer(spelled[1])
+        if sorted(places) != list(range(height)):
+            return None
+        entries = _entries(body)[:, places]
+        is_total = np.isclose(np.nansum(entries[:-1], axis=0), entries[-1]).all()
+        require(~(spelled[1].str.fullmatch("(?i)all|sum|(grand )?totals?") & is_total), rows, TOTALS)
+        return rows, entries
+    labels = rows if names is None else names
     if len(body) != body.shape[1] or len(body) < 3 or not holds_entries(body):
         return None
-    entries, kinds = _entries(body), f"{naming.TIME}|{naming.ATTRIBUTE}"
     # Without names on both sides, only the entries can show that this is a matrix.
-    anonymous = rows is None or (rows is index and index.tolist() == list(range(height)))
-    if resembles_adjacency(entries) or len(body) > 6:
-        if unnamed and height < width and rows is not None and rows.is_unique:
-            return rows, entries
-        if anonymous and names.is_unique and 2 * len(naming.named(names.tolist(), kinds)) <= len(body) - 2:
-            return names, entries
-    return None
+    entries = _entries(body)
+    if labels is None:
+        return (pd.Series(range(width)), entries) if resembles_adjacency(entries) or width > 6 else None
+    attributes = naming.named(labels.tolist(), f"{naming.TIME}|{naming.ATTRIBUTE}")
+    are_vertices = labels.is_unique and 2 * len(attributes) <= len(body) - 2
+    return (labels, entries) if are_vertices and is_one_mode(entries) else None
 
 
 def _entries(body: pd.DataFrame) -> np.ndarray:
@@ -110,24 +112,25 @@ def _entries(body: pd.DataFrame) -> np.ndarray:
 
 
 def _refuse_two_mode(frame: pd.DataFrame) -> None:
-    """Stop at numbers under named rows: a cross-table, of which two columns can pass for a list of edges."""
+    """Stop at two columns of numbers beside named rows: a cross-table, which can pass for a list of edges."""
     names = frame.columns.tolist()
-    if len(names) == 3 and naming.plain(names[0]) == "":
-        frame = frame.set_index(names[0])
-    crossed = frame.columns.name is not None and frame.index.name not in (None, "line")
-    if frame.shape[1] == 2 and (crossed or frame.index.dtype.kind not in "iuM") and holds_entries(frame):
-        words = not all(map(NUMBER.match, first_cells(frame.index.to_series())))
-        if (crossed or words) and len(frame) and not naming.named_ends(names):
+    if len(names) == 3 and len(frame) and not naming.plain(names[0]) and not naming.named_ends(names):
+        words = not any(NUMBER.match(cell) or DATE.match(cell) for cell in first_cells(frame.iloc[:, 0]))
+        if words and holds_entries(frame.iloc[:, 1:]):
             raise naming.unclear(frame, "its rows have names, as those of a cross-table do")
 
 
 def _confirm_complete(frame: pd.DataFrame, others: list[int], every_pair: bool) -> None:
     """A table that lists all pairs says in another column which of them are edges."""
-    for column in (frame.iloc[:, at] for at in others):
-        if holds_entries(column.to_frame()) and (every_pair or (entries_of(column) == 0).sum() > 1):
+    for at in others:
+        column = frame.iloc[:, at]
+        if column.name == "" or not holds_entries(column.to_frame()) or column.nunique() < 2:
+            continue
+        entries, is_named = entries_of(column), not naming.is_unnamed(frame)
+        if every_pair or (entries == 0).sum() > 1 or (is_named and np.abs(entries).max() <= 1):
             raise ValueError(
                 f"every pair of vertices has a row, so the column {column.name!r} may say which are edges. "
-                f"{OR_NO_WEIGHTS}, or columns=(source, target, weight) to use it."
+                f"{OR_NO_WEIGHTS}, or columns=(source, target, weight) and perhaps min_weight= to use it."
             )
 
 

@@ -38,8 +38,8 @@ class Graph:
         What else was read or left out. The display shows them.
     weights : ndarray or None
         A weight for each edge, in the order of the rows of `edge_clique_counts`. None if the input had none.
-    origin : networkx.Graph or None
-        What the graph was made from, if that has attributes for `to_networkx` to hand on.
+    origin : callable or None
+        Gives what the graph was made from, in networkx, if that has attributes for `to_networkx` to hand on.
     """
 
     labels: np.ndarray
@@ -164,7 +164,7 @@ class Graph:
         """A networkx graph, with the weights and with any attributes of the graph that this was made from."""
         import networkx as nx
 
-        graph, known = nx.Graph(), nx.Graph(self.origin)
+        graph, known = nx.Graph(), nx.Graph(self.origin() if self.origin else None)
         graph.add_nodes_from((vertex, known.nodes.get(vertex, {})) for vertex in self.labels.tolist())
         pairs = list(zip(*(self.labels[ends].tolist() for ends in self.edge_numbers()), strict=True))
         graph.add_edges_from((*pair, known.get_edge_data(*pair, {})) for pair in pairs)

@@ -1,6 +1,7 @@
 """Groups of vertices: people at events, authors of papers, hyperedges, communities."""
 
 import os
+import re
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from itertools import chain
@@ -11,12 +12,15 @@ import pandas as pd
 from scipy.sparse import csr_array, triu
 
 from cliquekit.core import columns as naming
+from cliquekit.core.cells import require
+from cliquekit.core.containers import as_frame, is_several, is_table
 from cliquekit.core.frames import Numbering, entries_of, holds_entries, numbered_ends
 from cliquekit.core.graph import Graph
 from cliquekit.core.labels import number_labels, sort_labels
 from cliquekit.runtime.checks import require_memory
 
 BYTES_PER_PAIR = 120
+NUMBERS = re.compile(r"\d+(,? +\d+)+")
 
 Groups = tuple[set[Any], list[set[Any]]]  # all the members that are named, and the groups
 
@@ -57,8 +61,8 @@ def membership_matrix(sets: list[set[Any]], members: Iterable[Any]) -> csr_array
 
 def as_groups(groups: Any, name: str, threshold: float = 0) -> Groups:
     """Read any form that `from_groups` takes. In a table of shares, those below `threshold` do not count."""
-    if isinstance(groups, pd.DataFrame):
-        return groups_in_frame(groups, threshold=threshold)
+    if is_table(groups, of_groups=True):
+        return groups_in_frame(as_frame(groups), threshold=threshold)
     if isinstance(groups, str | os.PathLike):
         raise TypeError(f"{name} must be groups, not the path {groups!r}. Read it first: read_groups(path).")
     if hasattr(groups, "shape") and len(groups.shape) == 2:
@@ -69,7 +73,7 @@ def as_groups(groups: Any, name: str, threshold: float = 0) -> Groups:
     if isinstance(groups, Mapping | pd.Series):
         pairs = list(groups.items())
         if not any(is_several(value) for _, value in pairs):
-            return {member for member, _ in pairs}, _gathered(pairs)
+            return {member for member, _ in pairs}, gathered(pairs)
         groups = [set(group) if is_several(group) else group for _, group in pairs]
     listed = list(groups) if is_several(groups) else [groups]
     for group in listed:
@@ -78,27 +82,23 @@ def as_groups(groups: Any, name: str, threshold: float = 0) -> Groups:
                 f"{name} must hold sets of vertices, not {group!r:.80}. "
                 "For a label per vertex, pass dict(zip(vertices, labels))."
             )
-    if listed and all(isinstance(group, tuple) and len(group) == 2 for group in listed):
+    if listed and all(isinstance(group, tuple | list) and len(group) == 2 for group in listed):
         raise ValueError(
             f"{name} holds pairs such as {listed[0]!r:.80}. Pass a dict or a DataFrame of them if each "
             "is a vertex and its group; pass sets if each is a group of two."
         )
     listed = list(map(list, listed))
-    if any(len(group) > 2 for group in listed) and set(chain(*listed)) <= {0, 1}:
-        raise ValueError(f"{name} holds only zeros and ones. Pass a DataFrame with a row per vertex.")
-    return set(chain(*listed)), [set(group) for group in listed if group]
-
-
-def is_several(value: Any) -> bool:
-    return isinstance(value, Iterable) and not isinstance(value, str | bytes)
+    members = set(chain(*listed))
+    has_shares = any(isinstance(member, float) and 0 < member < 1 for member in members)
+    if has_shares or (members <= {0, 1} and any(len(group) > 2 for group in listed)):
+        raise ValueError(f"{name} holds shares, or zeros and ones. Pass a DataFrame with a row per vertex.")
+    return members, [set(group) for group in listed if group]
 
 
 def groups_in_frame(
     frame: pd.DataFrame, columns: Any = None, number: Numbering = number_labels, threshold: float = 0
 ) -> Groups:
     """The groups in a table with a row per membership, or with a row per member and a column per group."""
-    if naming.named([frame.index.name], naming.MEMBER) and naming.named(frame.columns.tolist(), naming.GROUP):
-        frame = frame.reset_index()  # as from `Cover.to_frame`
     names = frame.columns.tolist()
     members, kinds = naming.named(names, naming.MEMBER), naming.named(names, naming.GROUP)
     if columns is not None:
@@ -115,18 +115,38 @@ def groups_in_frame(
             "zeros and ones. Call them member and group, or for a file pass columns=(member, group), "
             'or format="lines" if each line lists a group.'
         )
+    for at in ends:
+        frame = _one_to_a_row(frame, at, stated=columns is not None)
     labels, rank, _ = numbered_ends(frame, ends[:1] * 2, number)
     counted = np.ones(len(frame), bool)
     for at in naming.named(names, "share|weight"):
         counted &= _counts(entries_of(frame.iloc[:, at]), threshold)
     pairs = zip(labels[rank[counted]].tolist(), frame.iloc[counted, ends[1]].tolist(), strict=True)
-    return set(labels.tolist()), _gathered(pairs)
+    return set(labels.tolist()), gathered(pairs)
+
+
+def _one_to_a_row(frame: pd.DataFrame, at: int, stated: bool) -> pd.DataFrame:
+    """A cell may hold several: a list, numbers with gaps, or names between semicolons, as authors are."""
+
+    def parts(cell: Any) -> list[Any]:
+        if isinstance(cell, str):
+            return re.findall(r"\d+" if NUMBERS.fullmatch(cell) else r"[^;\s](?:[^;]*[^;\s])?", cell) or [""]
+        return list(cell) or [None] if isinstance(cell, list | set | np.ndarray) else [cell]
+
+    column = frame.iloc[:, at]
+    listed = list(map(parts, column.tolist()))
+    if max(map(len, listed), default=1) == 1 and str(column.name).endswith("s") and not stated:
+        fault = "{} could be one name or several. Put semicolons between several, or pass columns="
+        require(~column.astype(str).str.contains(","), column, fault)
+    frame = frame.iloc[np.arange(len(frame)).repeat(list(map(len, listed)))].copy()
+    frame.isetitem(at, pd.Series(list(chain(*listed)), dtype=object).array)
+    return frame
 
 
 def _ticked(frame: pd.DataFrame, number: Numbering, threshold: float) -> Groups | None:
     """The groups of a table that has a column per group, and perhaps the members' names in its first."""
-    in_file = frame.index.name == "line"
-    for first in (0, 1):
+    in_file, has_names = frame.index.name == "line", naming.named(frame.columns[:1], f"|{naming.MEMBER}")
+    for first in (1,) if has_names else (0, 1):
         body = frame.iloc[:, first:]
         if not body.shape[1] or not holds_entries(body) or (first and frame.shape[1] == 2 and in_file):
             continue
@@ -154,7 +174,7 @@ def _lists_members_first(frame: pd.DataFrame) -> bool:
     return len(members) > len(groups) and (len(members) == len(frame) or members.isdisjoint(groups))
 
 
-def _gathered(pairs: Iterable[tuple[Any, Any]]) -> list[set[Any]]:
+def gathered(pairs: Iterable[tuple[Any, Any]]) -> list[set[Any]]:
     groups: dict[Any, set[Any]] = {}
     for member, group in pairs:
         if not pd.isna(group) and group != "":

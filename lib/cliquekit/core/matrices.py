@@ -53,10 +53,15 @@ def from_sparse(matrix: Any, min_weight: float | None) -> Graph:
     return from_entries(np.arange(matrix.shape[0]), entries.row, entries.col, entries.data, min_weight)
 
 
+def is_one_mode(square: np.ndarray) -> bool:
+    """Whether the entries show that the rows and the columns stand for the same vertices."""
+    square = np.nan_to_num(square, posinf=0)
+    return not square.diagonal().any() or np.allclose(square, square.T)
+
+
 def resembles_adjacency(square: np.ndarray) -> bool:
     """Whether a square of numbers is a matrix, though it is small enough to be edges with attributes."""
-    square = np.nan_to_num(square, posinf=0)
-    return bool(not square.diagonal().any() or np.isin(square, (0, 1)).all() or np.allclose(square, square.T))
+    return is_one_mode(square) or bool(np.isin(np.nan_to_num(square, posinf=0), (0, 1)).all())
 
 
 def distinct_labels(names: Any) -> tuple[np.ndarray, np.ndarray]:

@@ -4,6 +4,7 @@ import array as arrays
 from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from itertools import chain, count
 from operator import methodcaller
 from typing import Any
@@ -26,7 +27,7 @@ def from_networkx(graph: Any) -> Graph:
     if graph.is_multigraph() and simple.weights is None:
         loops = sum(len(row[vertex]) for vertex, row in graph.adjacency() if vertex in row)
         simple = replace(simple, dropped_loops=loops, dropped_repeats=graph.size() - loops - simple.n_edges)
-    return replace(simple, origin=graph)
+    return replace(simple, origin=lambda: graph)
 
 
 def join_networkx(graphs: list[Any]) -> tuple[Graph, list[int]]:
@@ -90,8 +91,10 @@ def as_weights(values: list[Any]) -> np.ndarray | None:
 
 def from_igraph(graph: Any) -> Graph:
     ends = np.fromiter(flatten(graph.get_edgelist()), np.int32, 2 * graph.ecount())
-    names = (graph.vs[each] for each in ("name", "_nx_name") if each in graph.vs.attributes())
-    labels, rank = distinct_labels(next(names, np.arange(graph.vcount())))
+    key = "name" if "name" in graph.vs.attributes() else "_nx_name"
+    names = graph.vs[key] if key in graph.vs.attributes() else np.arange(graph.vcount())
+    labels, rank = distinct_labels(names)
     notes = ("directions dropped",) * graph.is_directed()
     weights = as_weights(graph.es["weight"]) if graph.is_weighted() else None
-    return Graph.from_numbers(labels, rank[ends[::2]], rank[ends[1::2]], notes, weights)
+    simple = Graph.from_numbers(labels, rank[ends[::2]], rank[ends[1::2]], notes, weights)
+    return replace(simple, origin=partial(graph.to_networkx, vertex_attr_hashable=key))

@@ -10,11 +10,10 @@ from scipy.sparse import csr_array
 
 from cliquekit.core.convert import as_graph
 from cliquekit.core.graph import Graph, GraphLike
-from cliquekit.counting.counts import clique_counts
 from cliquekit.counting.rewiring import rewired
 from cliquekit.overlap import evans
 from cliquekit.overlap.cover import Cover, add_up, edge_positions
-from cliquekit.overlap.explained import Explained
+from cliquekit.overlap.explained import Explained, is_clustered
 from cliquekit.overlap.incidence import Incidence, ListedPartition, clique_incidence
 from cliquekit.overlap.louvain import Nodes, Objective, Search
 from cliquekit.overlap.refinement import Refined, adjacency_of, refine
@@ -45,8 +44,8 @@ def communities(
 
     With no `resolution`, Evans's partition of the cliques is only the start. Each vertex then keeps the
     communities whose evidence pays for them, and communities merge while that explains the edges better, so
-    the scale chooses itself. A graph that does no better than its rewired copies gets no communities. Time
-    and memory are about linear in the edges.
+    the scale chooses itself. A graph that does no better than its rewired copies gets no communities, and
+    neither does a random background round real ones. Time and memory are about linear in the edges.
 
     With a `resolution`, it is Evans's (2010) method exactly: the partition of all k-cliques that maximises
     the modularity of their clique graph. That graph is never built; memory is in proportion to k per clique.
@@ -90,7 +89,7 @@ def communities(
         incidence = incidence.weighted() if weighted else incidence
         return evans.partition_cliques(incidence, weighting, resolution, seed, restarts, n_jobs)
 
-    clustered = graph.n_edges > 0 and _is_clustered(graph)
+    clustered = graph.n_edges > 0 and is_clustered(graph, times=3, spare=10)
     # A start is the scale for a partition of the cliques, or None for one of the vertices.
     starts = [*SCALES, None] if graph.n_edges <= SMALL else [SCALES[0]] if clustered else [SCALES[0], None]
 
@@ -140,12 +139,6 @@ def _from_vertices(graph: Graph, random: Generator, control: np.ndarray) -> csr_
     search = Search(Objective(ones, ones, 2.0 * len(ones), 2.0 * len(ones), 1.0), random, control)
     nodes = Nodes(graph.indptr.copy(), edges, np.ones_like(edges))
     return add_up(np.arange(n), search.partition(nodes, np.arange(n, dtype=np.int32)), (n, n))
-
-
-def _is_clustered(graph: Graph) -> bool:
-    """Whether there are plainly more triangles than in a random graph with the same degrees."""
-    onward = graph.degrees @ (graph.degrees - 1.0) / graph.degrees.sum()  # the mean degree beyond an edge
-    return clique_counts(graph, 3)[3] > 3 * onward**3 / 6 + 10
 
 
 def _beats_rewired(graph: Graph, score: float, search: Callable[[Graph], Refined], seed: int) -> bool:

@@ -10,9 +10,9 @@ import numpy as np
 import pandas as pd
 from scipy.sparse import csc_array, csr_array, diags_array, triu
 
+from cliquekit.core.containers import is_several
 from cliquekit.core.convert import as_graph
 from cliquekit.core.graph import Graph, GraphLike
-from cliquekit.core.groups import is_several
 from cliquekit.counting.listing import clique_numbers
 from cliquekit.overlap.cover import Cover, add_up, edge_positions
 from cliquekit.overlap.louvain import Nodes, merge

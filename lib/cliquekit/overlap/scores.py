@@ -8,7 +8,8 @@ import pandas as pd
 from scipy.sparse import csr_array, hstack
 from scipy.special import entr
 
-from cliquekit.core.groups import Groups, as_groups, is_several, membership_matrix
+from cliquekit.core.containers import is_several
+from cliquekit.core.groups import Groups, as_groups, membership_matrix
 from cliquekit.overlap.cover import Cover
 
 CELLS_PER_BATCH = 1_000_000
@@ -48,6 +49,12 @@ def cover_scores(found: Any, truth: Any, *, threshold: float = 0) -> pd.Series:
         one, other = next(iter(in_found)), next(iter(in_truth))
         raise ValueError(f"found and truth have no vertex in common: one has {one!r}, the other {other!r}.")
     vertices = list(in_found | in_truth)
+    for name, named, sets in (("found", in_found, found), ("truth", in_truth, truth)):
+        if 0 < 2 * len(named) <= min(len(sets), len(vertices)):
+            raise ValueError(
+                f"{name} has {len(sets):,} communities of only {len(named):,} vertices, so it may give the "
+                "communities of each vertex. Pass a set of vertices for each community."
+            )
     x, y = membership_matrix(found, vertices), membership_matrix(truth, vertices)
     if x.shape[1] and y.shape[1]:
         nmi, nmi_lfk, f1 = _matches(x, y)

@@ -5,11 +5,11 @@ import re
 from collections.abc import Iterable
 from typing import Any
 
-import numpy as np
 import pandas as pd
 
 from cliquekit.core import columns as naming
-from cliquekit.core.cells import CLOCK, DATE, UNIX_TIME, holds
+from cliquekit.core.cells import CLOCK, DATE, UNIX_TIME, YEAR, holds
+from cliquekit.core.containers import as_frame, is_table
 from cliquekit.core.frames import Numbering, numbered_ends
 from cliquekit.core.labels import number_labels
 from cliquekit.core.networks import is_networkx
@@ -50,7 +50,7 @@ def read_events(
     chosen = Options(**options)
     with opened(path) as file:
         if suffix(file) in PARQUET:
-            return _events(_table(read_parquet(file)), chosen.columns, number_labels, dayfirst, date_format)
+            return _events(read_parquet(file, chosen), chosen.columns, number_labels, dayfirst, date_format)
         if name := format_of(text := text_of(file, chosen)):
             raise ValueError(f"this is a {name} file, and events are read from tables. Use read_graph.")
         table = read_table(text, chosen)[0]
@@ -85,17 +85,20 @@ def _time_column(table: pd.DataFrame, chosen: list[int]) -> pd.Series:
     names = {at: "" if naming.is_unnamed(table) else naming.plain(table.columns[at]) for at in rest}
     clocks = [at for at in rest if holds(rest[at], CLOCK) and len(rest) > 1]
     timed = {names[at]: at for at in rest if re.fullmatch(naming.TIME, names[at]) and at not in clocks}
-    if not chosen[2:] and set(timed) in ({"year", "month"}, {"year", "month", "day"}):
+    years = [at for at in rest if holds(rest[at], YEAR)]
+    if not chosen[2:] and set(timed) - {"day"} == {"year", "month"} and timed["year"] in years:
         parts = {name: rest[at].astype(str) for name, at in timed.items()}
         times = parts["year"] + "-" + parts["month"] + "-" + parts.get("day", "1")
     else:
+        # A small number is only a part of the time if there is a date or a year beside it.
         dated = [at for at in rest if holds(rest[at], DATE) or holds(rest[at], UNIX_TIME)]
-        plainest = [timed[name] for name in ("time", "timestamp") if name in timed]
-        found = chosen[2:] or plainest or [*timed.values()] or dated or [at for at in rest if not names[at]]
+        plainest = [at for at in dated if names[at] in ("time", "timestamp")][:1]
+        by_name = [*{*timed.values(), *years}] if timed else []
+        found = chosen[2:] or plainest or by_name or dated or [at for at in rest if not names[at]]
         if len(found) != 1 and len(table):
             raise ValueError(
                 f"cannot tell which of the columns {table.columns.tolist()!r:.200} holds the time. Call it "
-                "time, or for a file pass columns=(source, target, time), by name or by position from 0."
+                "time and drop or join the others, or for a file pass columns=(source, target, time)."
             )
         times = rest[found[0]] if found else pd.Series([], dtype=int)
     if holds(times, DATE) and not holds(times, re.compile(r".*\d:\d")):
@@ -111,13 +114,11 @@ def _table(events: Any) -> pd.DataFrame:
         import networkx as nx
 
         return nx.to_pandas_edgelist(events)
-    if isinstance(events, dict | pd.DataFrame | np.ndarray):
-        table = pd.DataFrame(events)
-        by_index = table.index.dtype.kind == "M" and "time" not in table
-        return table.assign(time=table.index) if by_index else table
+    if isinstance(events, dict) or hasattr(events, "__array__"):
+        return as_frame(events)
     rows = list(events) if isinstance(events, Iterable) else [events]
-    if rows and all(isinstance(row, dict) for row in rows):
-        return pd.DataFrame(rows)
+    if is_table(rows):
+        return as_frame(rows)
     for row in rows:
         if isinstance(row, str) or not hasattr(row, "__len__") or len(row) != 3:
             raise ValueError(f"Each event must be (source, target, time), not {row!r:.80}.")

@@ -22,7 +22,7 @@ File = Path | zipfile.Path  # on disk, or inside a zip archive
 PIECE = 10**6  # characters
 BYTES_PER_LINE = 24  # what a row takes on its way to being an edge, beside its text
 LITTER = re.compile(r"(^|/)(\.|~\$|__MACOSX|(thumbs\.db|desktop\.ini|(read_?me|licen[cs]e)(\.\w+)?)$)", re.I)
-PACKERS: dict[str, Any] = {".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open}
+PACKERS: dict[str, Any] = {".gz": gzip.open, ".graphmlz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open}
 # bz2 raises OSError for damage, zipfile RuntimeError for a password, and XML SyntaxError.
 DAMAGE = EOFError, OSError, RuntimeError, SyntaxError, zlib.error, lzma.LZMAError, zipfile.BadZipFile
 

@@ -27,15 +27,21 @@ from cliquekit.runtime.checks import require_memory
 
 Attributes = dict[str, Any]
 
+# A comment, a closing bracket, or a key with its value: a string, a list, a number, or a word that ends the
+# line. Whatever else stands between them, such as the first word of a key with a space, is passed over.
+GML_ENTRY = re.compile(
+    r'#.*|(\])|(?<![^\s\[\]])([^\s\[\]"]+)(?:\s+|(?=\[))'
+    r'("(?:\\"(?![ \t]*[\n\]])|[^"])*+"|\[|[-+.\d][^\s\]]*|[^\s\[\]"]+(?=[ \t]*[\n\]]))'
+)
+
 
 def read_gml(text: bytes, min_weight: float | None) -> Graph:
     """GML is keys and values, where a value in brackets is a list of more of them."""
-    tokens = iter(re.findall(r'"[^"]*"|[\[\]]|[^\s\[\]]+', re.sub(r"(?m)^\s*#.*", "", text.decode())))
     nested: list[list[tuple[str, Any]]] = [[]]
-    for key in tokens:
-        if key == "]" and len(nested) > 1:
+    for closing, key, value in GML_ENTRY.findall(text.decode()):
+        if closing and len(nested) > 1:
             nested.pop()
-        elif (value := next(tokens, "")) == "[":
+        elif value == "[":
             nested.append([])
             nested[-2].append((key.lower(), nested[-1]))
         else:
@@ -45,6 +51,8 @@ def read_gml(text: bytes, min_weight: float | None) -> Graph:
     graph = the_only([value for key, value in nested[0] if key == "graph"])
     lists = [(key, dict(value)) for key, value in graph if isinstance(value, list)]
     nodes, edges = ([values for key, values in lists if key == kind] for kind in ("node", "edge"))
+    # Gephi and Newman's files call the weight "value".
+    edges = [{"weight": edge.get("value", "")} | edge for edge in edges]
     return _assembled(nodes, edges, ("label", "name"), ("directed", "1") in graph)
 
 
@@ -55,17 +63,21 @@ def read_xml(text: bytes, min_weight: float | None) -> Graph:
 
     def described(kind: str) -> Iterator[Attributes]:
         declared = [*root.iterfind("{*}key"), *graph.iterfind(f"{{*}}attributes[@class='{kind}']/*")]
-        own = [key for key in declared if key.get("for") in (kind, "all", None)]
-        titles = {key.get("id"): key.get("attr.name") or key.get("title") or "label" for key in own}
+        keys = [key for key in declared if key.get("for") in (kind, "all", None)]
+        titles = {key.get("id"): key.get("attr.name") or key.get("title") or "label" for key in keys}
+        defaults = [(key.get("id"), key.findtext("{*}default", "")) for key in keys]
         for element in graph.iterfind(f".//{{*}}{kind}"):
-            values = {at.get("key"): "".join(at.itertext()).strip() for at in element.findall("{*}data")}
-            values |= {at.get("for"): at.get("value", "") for at in element.iterfind("{*}attvalues/*")}
-            yield {titles.get(key, str(key)): value for key, value in values.items()} | element.attrib
+            values = [(at.get("key"), "".join(at.itertext())) for at in element.findall("{*}data")]
+            # Of a weight that changes with time, the last to be read counts, and that must not be a 0.
+            values += sorted((at.get("for", ""), at.get("value", "")) for at in element.iterfind("*/*[@for]"))
+            yield {titles.get(key, str(key)): own.strip() for key, own in defaults + values} | element.attrib
 
+    if graph.find("{*}hyperedge") is not None:
+        raise ValueError("it has hyperedges, which are not read. Pass them as sets to from_groups.")
     nodes, directed = list(described("node")), "directed" in graph.attrib.values()
     # In GraphML the ids are the names, unless a program made them up.
     numbered = all(re.fullmatch(r"n?\d+", node.get("id", "")) for node in nodes)
-    naming = ("label",) if root.tag.endswith("gexf") else ("name", "label", "shared name") * numbered
+    naming = ("label",) if root.tag.endswith("gexf") else ("name", "Name", "label", "shared name") * numbered
     return _assembled(nodes, list(described("edge")), naming, directed)
 
 
@@ -94,18 +106,19 @@ def _assembled(nodes: list[Attributes], edges: list[Attributes], naming: Any, di
 
 def _typed(attributes: Attributes) -> Attributes:
     """The attributes that are single values, with numbers as numbers."""
-    texts = {key: value for key, value in attributes.items() if isinstance(value, str) and key != "id"}
-    typed: Attributes = dict(texts)
-    for key, value in texts.items():
-        with suppress(ValueError):
-            number = int(value) if value.isdigit() else float(value)
-            typed["weight" if key == "Weight" else key] = value if re.match(r"0\d", value) else number
+    typed: Attributes = {}
+    for key, text in attributes.items():
+        if isinstance(text, str) and text and key != "id":
+            typed[key := "weight" if key == "Weight" else key] = text
+            with suppress(ValueError):  # graph-tool writes floats in hexadecimal, and 007 is a name.
+                parse: Any = float.fromhex if "0x" in text else int if text.isdigit() else float
+                typed[key] = text if re.match(r"0\d", text) else parse(text)
     return typed
 
 
 def read_pajek(text: bytes, min_weight: float | None) -> Graph:
     """Vertices carry their names if these tell them all apart, and otherwise their numbers from 1."""
-    text = re.sub(rb"(?m)^\s*%.*", b"", text)
+    text = re.sub(rb"(?m)^[ \t]*(%.*|\d+:)", b"", text)  # comments, and the numbers of relations
     parts = re.split(rb"(?im)^[ \t]*(?=\*(?:network|partition|vector|cluster|permutation)\b)", text)
     network = the_only([part for part in parts if re.search(rb"(?im)^[ \t]*\*(edges|arcs|matrix)", part)])
     section, count, first_mode, names, entries, matrix = "", 0, 0, {}, [], []
@@ -120,16 +133,17 @@ def read_pajek(text: bytes, min_weight: float | None) -> Graph:
             elif section == "*matrix":
                 matrix.append([float(cell) for cell in (first, *rest)])
             elif section.endswith("list"):
-                entries += [(int(first), int(other), 1.0) for other in rest]
-            else:  # A third cell is a weight, unless it begins the edge's style.
-                weight = float(rest[1]) if rest[1:] and not rest[1][0].isalpha() else 1
+                entries += [(int(first), abs(int(other)), 1.0) for other in rest]
+            else:  # A third cell is a weight, unless it begins the edge's style or its times.
+                weight = float(rest[1]) if rest[1:] and re.match(r"[-+.\d]", rest[1]) else 1
                 entries.append((int(first), int(rest[0]), weight))
         except (ValueError, IndexError):
             raise ValueError(f"cannot read {' '.join([first, *rest])!r:.80} under {section}.") from None
     require_vertices(count)
-    if matrix and {(len(matrix), len(row)) for row in matrix} != {(first_mode or count, count - first_mode)}:
-        raise ValueError(f"its *Matrix is not {first_mode or count:,} by {count - first_mode:,} numbers.")
-    entries += [(u + 1, first_mode + v + 1, matrix[u][v]) for u, v in np.argwhere(matrix).tolist()]
+    height, width = first_mode or count, count - first_mode  # Each relation has a matrix of its own.
+    if matrix and (set(map(len, matrix)) != {width} or len(matrix) % height):
+        raise ValueError(f"its *Matrix is not {height:,} by {width:,} numbers.")
+    entries += [(u % height + 1, first_mode + v + 1, matrix[u][v]) for u, v in np.argwhere(matrix).tolist()]
     if strays := [entry[:2] for entry in entries if not 1 <= min(entry[:2]) <= max(entry[:2]) <= count]:
         raise ValueError(f"the edge {strays[0]} has an end that is not a vertex from 1 to {count:,}.")
     spelled = as_integers([names[vertex] for vertex in sorted(names)])
@@ -162,7 +176,7 @@ def read_graph6(text: bytes) -> list[nx.Graph]:
 FORMATS: dict[str, tuple[bytes, Callable[[bytes, Any], Graph]]] = {
     "Matrix Market": (rb"%+matrixmarket", read_matrix_market),
     "Pajek": (rb"\*(vertices|network|partition|vector)", read_pajek),
-    "GML": (rb"((creator|version|comment)\s.*\s+)*+graph\s*\[", read_gml),
+    "GML": (rb"((creator|version|comment)\s+(\"[^\"]*\"|.*)\s+)*+graph\s*\[", read_gml),
     "GraphML": (rb"<(?s:.*?<)??graphml\b", read_xml),
     "GEXF": (rb"<(?s:.*?<)??gexf\b", read_xml),
 }

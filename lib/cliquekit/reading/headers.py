@@ -17,12 +17,7 @@ from cliquekit.core import columns as naming
 from cliquekit.core.cells import CLOCK, DATE, MISSING, NUMBER
 from cliquekit.reading.text import SAMPLE_ROWS, Comments, Row
 
-USUAL = (  # names of columns
-    rf"{naming.TIME}|{naming.ATTRIBUTE}|(.* )?({naming.GROUP}|{naming.MEMBER}|id|friend|neighbou?r|coauthor"
-    r"|team|opponent|home|away|winner|loser|head|tail|start|end|left|right|first|second|parent|child"
-    r"|followe[er]|citing|cited|calle[er])( \D*)?"
-)
-UNIT = re.compile(r"[-\u2013\u2014]*|\([^,]*\)|\[[^,]*\]")
+UNIT = re.compile(r"[-:\u2013\u2014]*|\([^,]*\)|\[[^,]*\]")
 FOOTER = re.compile(r"(?i)(grand )?(totals?|sum|exported|generated|printed|source:)(\W|$)")
 
 
@@ -58,9 +53,9 @@ def is_header(rows: list[Row], line: int, cells: pa.Table, wanted: Sequence[Any]
         return False
     else:
         ends = naming.named_ends(row) or naming.paired_ends(row)
-        usual = ends or len(naming.named(row[:3], USUAL)) >= (2 if len(row) < 4 else 1)
+        usual = ends or len(naming.named(row[:3], naming.USUAL)) >= (2 if len(row) < 4 else 1)
         recurs = any(_mentions(cells, cell) > _copies(row, cells).sum() for cell in row[:2] if cell)
-        shapes = {re.sub(r"\d+", "0", other[0]) for other in rows[:3]}
+        shapes = {shape(other[0]) for other in rows[:3]}
         coded = len(shapes) == 1 and "0" in shapes.pop()  # as v8 is, above v1 and v2
         if bool(usual or _is_wordy(row, below)) != (recurs or coded):
             return not (recurs or coded)
@@ -73,13 +68,14 @@ def is_header(rows: list[Row], line: int, cells: pa.Table, wanted: Sequence[Any]
 
 def _is_sure_header(row: Row, below: list[Row], wanted: Sequence[Any]) -> bool:
     stated = _states_ends(row, wanted) and bool(wanted or naming.named(row, "source"))
-    empty_corner = not row[0] and bool(below) and all(other[0] for other in below)
+    numbered = row[1:] == list(map(str, range(len(row) - 1))) and naming.named(row[:1], naming.MEMBER)
+    has_corner = bool(numbered or not row[0]) and bool(below) and all(other[0] for other in below)
     above_weights = _is_wordy(row[2:], [other[2:] for other in below]) and not _has_number(row)
-    return stated or empty_corner or above_weights or _heads_matrix(row, below)
+    return stated or has_corner or above_weights or _heads_matrix(row, below)
 
 
 def _states_sizes(row: Row, cells: pa.Table) -> bool:
-    if row[-1] != str(len(cells) - 1) or len(cells) < 5:
+    if row[-1] not in (str(len(cells) - 1), str(2 * len(cells) - 2)) or len(cells) < 5:
         return False
     labels = {label for column in cells.columns[:2] for label in column[1:].unique().to_pylist()}
     highest = max(int(label) if label.isdecimal() else 0 for label in labels)
@@ -121,13 +117,13 @@ def has_footer(cells: pa.Table, lines: pd.Index, footer: bool | None) -> bool:
     if len(cells) < 2 or footer is not None:
         return bool(footer)
     first, before, last = ([cells[at][row].as_py() for at in (0, 1)] for row in (0, -2, -1))
-    if all(map(UNIT.fullmatch, first)) and not UNIT.fullmatch(last[0]):
+    if all(map(UNIT.fullmatch, first)) and not all(map(UNIT.fullmatch, last)):
         raise ValueError(f"line {lines[0]}: {first} looks like units, not an edge. Delete the row.")
     words = [cell for cell in last if cell and not NUMBER.match(cell)]
     if words and not last[0].startswith("#"):
-        after_numbers = len(cells) > 3 and NUMBER.match(before[0]) and last[0] in words
+        unlike = any(_kind(last[at]) != _kind(before[at]) for at in (0, 1) if last[at] and before[at])
         apart = np.diff(lines[-4:]).max() > lines[1] - lines[0]
-        stands_out = apart or after_numbers or FOOTER.match(words[0])
+        stands_out = apart or (unlike and len(cells) > 3 and last[0] in words) or FOOTER.match(words[0])
         if stands_out and all(_mentions(cells, word) == 1 for word in words):
             doubt = f"line {lines[-1]}: {last!r:.99} could be an edge, a total or a footer"
             raise ValueError(f"{doubt}. Pass footer=True to skip it, or footer=False to keep it.")
@@ -140,6 +136,22 @@ def confirm_comments(comments: Comments, separator: str, header_line: int, state
         if stated is None and line > header_line and re.match(rf"[#%]\w.*[{separator}\t]", comment):
             advice = "Pass comments=True to skip such lines, or comments=False to read them"
             raise ValueError(f"line {line}: {comment!r:.80} could be a comment or a row. {advice}.")
+
+
+def confirm_one_table(cells: pa.Table, lines: pd.Index) -> None:
+    """A header further down, unlike the first, begins another table."""
+    at = pc.index(pc.is_in(cells[0], pa.array(["source", "Source", "SOURCE"])), True).as_py()
+    if at > 0 and cells[1][at].as_py().lower() == "target" and _mentions(cells, cells[0][at].as_py()) == 1:
+        raise ValueError(f"line {lines[at]}: a second table begins here. Save each in a file of its own.")
+
+
+def shape(cell: str) -> str:
+    """A cell with a 0 for each run of digits, so that v8 and v12 are alike."""
+    return re.sub(r"\d+", "0", cell)
+
+
+def _kind(cell: str) -> tuple[bool, bool]:
+    return bool(NUMBER.match(cell)), bool(DATE.search(cell))
 
 
 def _mentions(cells: pa.Table, cell: str) -> int:

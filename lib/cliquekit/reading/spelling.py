@@ -55,6 +55,8 @@ def number_spelled(sources: pd.Series, targets: pd.Series, *, chosen: bool = Tru
     if numeric.all() and not chosen and as_integers(names) == names:
         fault = "{} looks like a weight or a coordinate. Say which columns hold the vertices with columns="
         faults[fault] = np.array([bool(DECIMAL.match(name)) for name in names])
+    if not chosen and (listed := _first_list(distinct)):
+        faults["{} is a list of vertices. Give each a row, or pass columns= if it is one"] = labels == listed
     for fault, suspect in faults.items():
         for column, numbers in zip((sources, targets), ends, strict=True) if suspect.any() else ():
             require(~suspect[numbers], column, fault)
@@ -64,3 +66,11 @@ def number_spelled(sources: pd.Series, targets: pd.Series, *, chosen: bool = Tru
         return labels, ends[0], ends[1]
     labels, rank, _ = number_labels(names, names)
     return labels, rank[ends[0]], rank[ends[1]]
+
+
+def _first_list(labels: pd.Series) -> str | None:
+    """A label that is made of other labels, as a cell with all of a vertex's neighbours is."""
+    marked = labels[labels.str.contains("[,;|]")][:100].tolist()
+    known = set(labels.tolist()) if marked else set()
+    lists = (label for label in marked if known.issuperset(re.split(r"'?[,;|] ?'?", label.strip("[]'"))))
+    return next((label for label in lists if not GROUPED.fullmatch(label)), None)

@@ -15,6 +15,7 @@ import pyarrow.compute as pc
 
 from cliquekit.core.cells import TEXT
 from cliquekit.core.columns import RAGGED
+from cliquekit.core.containers import as_frame
 from cliquekit.reading import headers
 from cliquekit.reading.files import File, files_within, read_text, size_of, suffix
 from cliquekit.reading.text import SAMPLE_ROWS, prepared, split_columns, split_rows
@@ -48,14 +49,14 @@ class Options:
             raise ValueError(f'encoding must name one, such as "cp1252", not be {self.encoding!r}.') from None
 
 
-def read_parquet(file: File) -> pd.DataFrame:
+def read_parquet(file: File, options: Options) -> pd.DataFrame:
     import pyarrow.parquet as pq
 
     with file.open("rb") as stream:
         table = pq.ParquetFile(stream)
         cells = table.metadata.num_rows * table.metadata.num_columns
         require_memory(24 * cells, f"Reading {cells:,} cells", "Save only the columns that are needed.")
-        return table.read().to_pandas()
+        return as_frame(table.read(), with_index=options.columns is None)
 
 
 def text_of(file: File, options: Options) -> bytes:
@@ -104,6 +105,7 @@ def read_table(text: bytes, options: Options) -> tuple[pd.DataFrame, tuple[str, 
     columns = list(map(_integers_or_text, cells.columns))
     if columns[0].dtype.kind != "i":
         headers.confirm_comments(comments, separator, first if names else 0, options.comments)
+        headers.confirm_one_table(cells, lines)
 
     filled = {at for row in rows for at, cell in enumerate(row) if cell}
     used = [at for at in range(width) if wanted or at in filled or pc.max(cells[at]).as_py()]

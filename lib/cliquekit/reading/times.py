@@ -13,21 +13,26 @@ from dateutil import parser
 
 from cliquekit.core.cells import TEXT, as_numbers, holds, require
 
-NUMERAL = re.compile(r"(?!\d+\. ?\d\d?\. ?\d+$)[-+]?[\d.,' \xa0\u202f]*\d([eE][-+]?\d+)?$")
+NUMERAL = re.compile(r"(?!\d+[. ]+\d\d?[. ]+\d)[-+]?[\d.,' \xa0\u202f]*\d([eE][-+]?\d+)?$")
 # Numerals that would sort wrongly if they are dates: 11.2023, 2023.9 beside 2023.10, 01.02 and 01022024.
 MONTH_AND_YEAR = re.compile(r"(0?[1-9]|1[0-2])\.(19|20)\d\d$|(19|20)\d\d\.([1-9]|1[0-2])$|\d\d\.[01]\d$")
+# The same under the name of a date: 31122023 and 31.12, but not 20231231.
+DATE_IN_DIGITS = re.compile(r"(?!(19|20)\d\d[01])\d{6,8}$|\d\d?\.\d\d?$")
 CLOCK = (
     r"(?i)[T, ]*(?P<hour>\d\d?):(?P<minute>\d\d)(?::(?P<second>\d\d(?:[.,]\d+)?))? ?(?P<half>[ap]m)? ?"
     r"(?P<zone>(?:z|utc|gmt)? ?(?P<hours>[-+]\d\d?)?:?(?P<minutes>\d\d\b)?)"
 )
 DATE_AND_HOUR = re.compile(r"(19|20)\d\d(0[1-9]|1[0-2])[0-3]\d[0-2]\d([0-5]\d){0,2}$")  # or a Unix time?
-THREE_NUMBERS = r"^(\d\d?)[-/.] ?(\d\d?)[-/.] ?(\d{4}|\d\d)$"
+THREE_NUMBERS = r"^(\d\d?)[-/. ] ?(\d\d?)[-/. ] ?(\d{4}|\d\d)$"
 YEAR_FIRST = "%y-%m-%d"
 OR_FORMAT = 'For a file, pass its spelling, such as date_format="%y-%m-%d"; in memory, use pandas.to_datetime'
 
 
 def sortable_times(times: pd.Series, dayfirst: bool | None, date_format: str | None) -> pd.Series:
-    """Numbers stay numbers; dates become datetime64, in UTC if they name a zone."""
+    """Numbers stay numbers; dates become datetime64, in UTC if their text names a zone.
+
+    A column that has a time zone keeps it, so that its days and months are the local ones.
+    """
     if not isinstance(dayfirst, bool | None):
         raise ValueError(f"dayfirst must be True, False or None, not {dayfirst!r}.")
     if isinstance(times.dtype, pd.CategoricalDtype):
@@ -40,15 +45,16 @@ def sortable_times(times: pd.Series, dayfirst: bool | None, date_format: str | N
         require(dates.notna(), times, "{} does not fit date_format")
         return dates
     if times.dtype.kind in "mM":
-        return times.dt.tz_convert("UTC") if getattr(times.dtype, "tz", None) else times
+        return times
+    doubt = "{} could be a number or a date. " + OR_FORMAT
+    require(not (re.search("(?i)date|month", str(times.name)) and holds(times, DATE_IN_DIGITS)), times, doubt)
     if times.dtype.kind not in "iuf" and len(times):
         times = (times if times.dtype == TEXT else times.astype(str).astype(TEXT)).str.strip()
         require(~times.str.match(r"\d\d?:[\d:]+$"), times, "{} is a clock time without a date. Join the two")
         if not NUMERAL.match(times.iloc[0]):
             return _dates(times, dayfirst)
         doubtful = holds(times, MONTH_AND_YEAR) and times.str.match(r"0|.*\.(1\d|\d{4})$").any()
-        plain = ~times.str.match(r"0\d{5}(\d\d)?$") & (not doubtful)
-        require(plain, times, "{} could be a number or a date. " + OR_FORMAT)
+        require(~times.str.match(r"0\d{5}(\d\d)?$") & (not doubtful), times, doubt)
     numbers = as_numbers(times)
     require(np.isfinite(numbers), times, "{} is not a number, as the other times are")
     return pd.Series(numbers)

@@ -1,0 +1,61 @@
+"""The many containers that can hold a table, to a DataFrame that is laid out as its file would be.
+
+Graphs, events and groups all begin here. pandas is imported only once a table has been met.
+"""
+
+from collections.abc import Iterable, Mapping, Set, Sized
+from itertools import chain
+from typing import Any
+
+
+def is_several(value: Any) -> bool:
+    return isinstance(value, Iterable) and not isinstance(value, str | bytes)
+
+
+def is_table(given: Any, *, of_groups: bool = False) -> bool:
+    """Whether something names its columns: a DataFrame, an Arrow table, records, or a dict of columns."""
+    first = given[0] if isinstance(given, list) and given else None
+    if hasattr(given, "columns") or isinstance(first, dict):
+        return True
+    names = getattr(first, "_fields", None) or getattr(getattr(given, "dtype", None), "names", None)
+    if names:  # Named tuples and record arrays are taken by position, unless their names say otherwise.
+        return names[0].lower() == "index" or _are_column_names(list(names), of_groups)
+    return isinstance(given, Mapping) and _holds_columns(given, of_groups)
+
+
+def _holds_columns(given: Mapping[Any, Any], of_groups: bool) -> bool:
+    """Whether a dict gives a table's columns, and not each vertex's neighbours or each group's members."""
+    values = list(given.values())
+    sized = all(isinstance(each, Sized) and not isinstance(each, str | Set) for each in values)
+    if len(values) < 2 or not sized or len(set(map(len, values))) > 1 or not len(values[0]):
+        return False
+    if all(isinstance(each, Mapping) for each in values):
+        same_rows = all(each.keys() == values[0].keys() for each in values)
+        return same_rows and not any(map(is_several, values[0].values()))
+    # A list of neighbours or members names none of them twice, and a column's name is no vertex.
+    cells, repeats = set(chain(*values)), any(len(set(each)) < len(each) for each in values)
+    named = len(given) < 20 and cells.isdisjoint(given) and _are_column_names(list(given), of_groups)
+    return named or (repeats and not cells.issuperset(given))
+
+
+def _are_column_names(names: list[Any], of_groups: bool) -> bool:
+    from cliquekit.core import columns as naming
+
+    if of_groups:  # Two groups may well be called paper1 and paper2.
+        return bool(naming.named(names, naming.MEMBER) and naming.named(names, naming.GROUP))
+    usual = naming.named([name for name in names if len(str(name)) > 1], naming.USUAL)
+    return bool(naming.named_ends(names) or naming.paired_ends(names)) or len(usual) == len(names)
+
+
+def as_frame(table: Any, *, with_index: bool = True) -> Any:
+    """A table as a DataFrame. An index that does more than number the rows becomes its first columns."""
+    import pandas as pd
+
+    frame = table.to_pandas() if hasattr(table, "to_pandas") else pd.DataFrame(table)
+    rows, names = frame.index, frame.columns
+    # The numbers of a matrix are its vertices. A few rows under 0, 1 and 2 are likelier to be edges.
+    is_matrix = len(rows) == len(names) and set(map(str, rows)) == set(map(str, names))
+    is_matrix = is_matrix and not [*rows] == [*names] == [0, 1, 2][: len(rows)]
+    if not with_index or (rows.dtype.kind in "iu" and rows.name is None and not is_matrix):
+        return frame
+    return frame.reset_index(names=[name or "" for name in rows.names], allow_duplicates=True)
