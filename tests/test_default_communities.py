@@ -114,7 +114,7 @@ def test_weights_are_used_only_when_asked(resolution):
     weighted, plain = (ck.communities(graph, resolution=resolution, weighted=use) for use in (True, False))
     assert weighted.sets(0.5) == halves != plain.sets(0.5)
     assert "using the weights" in repr(weighted) and "ignoring the weights" in repr(plain)
-    for unusable in ([(0, 1)], [(0, 1, -1)], [(0, 1, np.inf)]):
+    for unusable in ([(0, 1)], [(0, 1, -1)], nx.Graph([(0, 1, {"weight": np.inf})])):
         with pytest.raises(ValueError, match="weighted=True needs"):
             ck.communities(unusable, resolution=resolution, weighted=True)
 

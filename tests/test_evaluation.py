@@ -136,6 +136,25 @@ def test_named_labels_follow_their_graphs_in_any_order():
     assert ck.evaluate(pd.Series(graphs), labels.sort_values(), **QUICK).summary.equals(expected)
 
 
+def test_a_table_of_features_is_matched_by_the_names_of_its_rows_and_columns():
+    graphs = pd.Series(GRAPHS, [f"g{number}" for number in range(60)])
+    table = ck.CliqueProfile(5, clustering=True).set_output(transform="pandas").fit_transform(graphs)
+    plain, mixed = (ck.evaluate(graphs, LABELS, features=each, **QUICK) for each in (table, table[::-1]))
+    assert plain.predictions.equals(mixed.predictions)
+    assert plain.predict(table.iloc[:, ::-1]).tolist() == plain.predict(table.to_numpy()).tolist()
+    with pytest.raises(ValueError, match="missing or infinite"):
+        ck.evaluate(graphs, LABELS, features=table.mask(table > 0.9))
+
+
+def test_the_map_colours_graphs_by_their_names():
+    points = pd.DataFrame({"x": [0, 1, 2], "y": 0}, ["a", "b", "c"])
+    in_order, by_name = (
+        ck.plot.collection_map(points, labels).axes[0].collections[0].get_facecolors()
+        for labels in (["p", "q", "q"], {"c": "q", "b": "q", "a": "p"})
+    )
+    assert np.array_equal(in_order, by_name)
+
+
 def test_labels_for_other_names_are_not_taken_in_order():
     graphs = {f"graph {i}": graph for i, graph in enumerate(GRAPHS)}
     with pytest.raises(ValueError, match="no entry for the graph 'graph 0'"):

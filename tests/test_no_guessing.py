@@ -17,6 +17,7 @@ CASES = Path(__file__).with_name("cases")
 CLUB = nx.karate_club_graph()
 TIES = nx.to_pandas_adjacency(CLUB, weight=None)
 LONG = TIES.stack().rename_axis(["source", "target"]).reset_index(name="weight")
+LETTERS = [*"abcdefghijklmnopqrstuvwxyz", *(2 * letter for letter in "abcdefgh")]  # u and v also name ends.
 DAVIS = nx.davis_southern_women_graph()
 ATTENDANCE = nx.to_pandas_adjacency(DAVIS, dtype=int).loc[DAVIS.graph["top"], DAVIS.graph["bottom"]]
 CORRELATIONS = pd.DataFrame(np.random.default_rng(0).normal(size=(30, 8)), columns=list("abcdefgh")).corr()
@@ -57,6 +58,7 @@ def test_a_matrix_is_matched_by_name_and_a_zero_is_no_edge(graph_of):
         TIES.iloc[::-1],
         TIES.replace(0, np.inf),
         TIES.replace(0, np.nan),
+        TIES.set_axis(LETTERS).set_axis(LETTERS, axis=1),
     ):
         assert sizes(graph_of(matrix)) == (34, 78, 45)
     for table in (LONG, LONG[LONG["source"] < LONG["target"]], LONG.replace({"weight": {0: np.inf}})):
@@ -107,7 +109,7 @@ def test_the_karate_club_in_memory(source):
         (ATTENDANCE.iloc[:14], "from_groups"),
         (ATTENDANCE.iloc[:14].reset_index(drop=True), "from_groups"),
         (
-            pd.crosstab(LONG.source, LONG.target, LONG.weight, aggfunc="sum", margins=True),
+            pd.crosstab(list("abcbca"), list("bcaabc"), margins=True),
             "add up the others",
         ),
         (ATTENDANCE.iloc[:, :2], "from_groups"),
@@ -182,6 +184,8 @@ def test_a_repeated_edge_keeps_its_largest_weight_and_a_subgraph_its_own():
     )
     with pytest.raises(ValueError, match="no vertex 'z'"):
         graph.subgraph(["a", "z"])
+    with pytest.raises(TypeError, match="mask"):
+        ck.as_graph(CLUB).subgraph(ck.as_graph(CLUB).degrees > 5)
 
 
 def test_an_unnamed_third_column_is_no_weight(file):

@@ -194,3 +194,10 @@ def test_a_folder_for_each_class(tmp_path):
     assert (graphs.names.tolist(), labels) == (["a.csv", "b_A.txt"], None)
     with pytest.raises(ValueError, match="read_graph"):
         ck.read_collection(tmp_path / "all" / "stray.txt")
+
+
+@pytest.mark.parametrize("other", ["Labels.csv", "train/ring/a.txt"])
+def test_a_table_of_labels_is_no_graph_and_a_split_is_no_class(tmp_path, other):
+    first = "test/ring/a.txt" if "/" in other else "a.txt"
+    with pytest.raises(ValueError, match="table of labels, or part of a split"):
+        ck.read_collection(write(tmp_path, {first: "1 2\n", other: "1 2\n"}))

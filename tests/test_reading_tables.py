@@ -156,7 +156,7 @@ RING = "".join(f"{v},{(v + 1) % 100}\n" for v in range(100))
         ("a,b,c\nb,c,d\nc,d,a\nd,a,b\n", "more than two of them hold vertices"),
         ("(0, 1) (0, 2) {}\n(0, 2) (0, 3) {}\n", "line 1: .*tuple"),
         ("source,target\n#a,b\n", "line 2: .*comments="),
-        ("0.5,1.25\n2.5,3.5\n", "weight or a coordinate"),
+        ("0.5,1.25\n2.5,3.5\n", "fractions.*columns="),
         ("Id,Label\n1,Ana\n2,Bo\n", "fewer than two"),
         ("".join(f"{at},{at % 4},{at % 3}\n" for at in range(9)), "number the rows"),
         ("0 1 1\n1 0 0\n1 1 0\n0 0 1\n1 0 1\n", "zeros and ones"),
@@ -215,7 +215,7 @@ def test_names_of_several_words(read):
 
 
 def test_a_first_edge_that_never_recurs(read):
-    assert read("v8,v9\nv1,v2\n").n_edges == 2
+    assert read("v8,v9\nv1,v2\n").n_edges == read("v1,v2\nv2,v3\n").n_edges == 2
     assert read("Ed,Flo\n" + NAMES, header=False).n_edges == 5
     assert read("Ed,Flo\n" + NAMES * 30 + "Ed,Ana\n").n_edges == 6
     with pytest.raises(ValueError, match="header=False"):

@@ -33,6 +33,7 @@ GROUP = (
     r"(group|communit(y|ie)|cluster|circle|club|department|complex|event|paper|movie|film|item|product|project"
     r"|board|course|hyperedge)s?( id| name)?"
 )
+ROLE = "|".join([TIME, MEMBER, GROUP, *END_WORDS[0], *END_WORDS[1]])
 USUAL = (  # names that columns have, and vertices seldom do
     rf"{TIME}|{ATTRIBUTE}|(.* )?({GROUP}|{MEMBER}|id|friend|neighbou?r|coauthor|team|opponent|home|away"
     r"|winner|loser|head|tail|start|end|left|right|first|second|parent|child|followe[er]|citing|cited"
@@ -63,7 +64,7 @@ def is_unnamed(frame: pd.DataFrame) -> bool:
 
 def named_ends(names: Sequence[Any]) -> list[int]:
     """Two columns whose names say that they are the ends of an edge, such as source and target; or none."""
-    for first, second in END_WORDS:
+    for first, second in END_WORDS if len(names) <= 6 else END_WORDS[:2]:  # Many letters are a matrix's.
         if len(sources := named(names, first)) == 1 == len(targets := named(names, second)):
             return sources + targets
     return []
@@ -115,15 +116,12 @@ def vertex_columns(frame: pd.DataFrame) -> list[int]:
         if named(names, "from") and (paired_ends(names) or holds(frame.iloc[:, ends[0]], DATE)):
             raise unclear(frame, "from and to could be the vertices, or the span of a tie")
         return ends
-    if len(names) <= 2:
-        free = [] if named(names, f"(?!t$)({TIME}|{ATTRIBUTE})") else list(range(len(names)))
-    else:
-        claimed = [] if unnamed else named(names, f"{TIME}|{ATTRIBUTE}|{ROW_NAME}")
-        free = [at for at in range(len(names)) if at not in claimed and not _is_measure(frame.iloc[:, at])]
-        stamps = [at for at in free if holds(frame.iloc[:, at], UNIX_TIME)]
-        free = [at for at in free if stamps != [at] or len(free) < 3]
+    claimed = named(names, f"(?!t$)({TIME}|{ATTRIBUTE})" + f"|t|{ROW_NAME}" * (len(names) > 2))
+    free = [at for at in range(len(names)) if at not in claimed and not _is_measure(frame.iloc[:, at])]
+    stamps = [at for at in free if holds(frame.iloc[:, at], UNIX_TIME)]
+    free = [at for at in free if stamps != [at] or len(free) < 3]
     if len(free) < 2:
-        raise unclear(frame, "fewer than two are left beside the times, weights and row numbers")
+        raise unclear(frame, "fewer than two are left beside the times, weights, fractions and row numbers")
     if len(free) > 2 and unnamed:
         _confirm_first_two(frame, free)
     elif len(free) > 2:

@@ -32,10 +32,10 @@ def _holds_columns(given: Mapping[Any, Any], of_groups: bool) -> bool:
     if all(isinstance(each, Mapping) for each in values):
         same_rows = all(each.keys() == values[0].keys() for each in values)
         return same_rows and not any(map(is_several, values[0].values()))
-    # A list of neighbours or members names none of them twice, and a column's name is no vertex.
+    # A list of neighbours names none of them twice, and a column's name is no vertex.
     cells, repeats = set(chain(*values)), any(len(set(each)) < len(each) for each in values)
     named = len(given) < 20 and cells.isdisjoint(given) and _are_column_names(list(given), of_groups)
-    return named or (repeats and not cells.issuperset(given))
+    return named or (repeats and (cells <= {0, 1} if of_groups else not cells.issuperset(given)))
 
 
 def _are_column_names(names: list[Any], of_groups: bool) -> bool:
@@ -51,11 +51,15 @@ def as_frame(table: Any, *, with_index: bool = True) -> Any:
     """A table as a DataFrame. An index that does more than number the rows becomes its first columns."""
     import pandas as pd
 
+    from cliquekit.core import columns as naming
+
     frame = table.to_pandas() if hasattr(table, "to_pandas") else pd.DataFrame(table)
     rows, names = frame.index, frame.columns
+    # The name of the index counts if it is that of a part to play, or one of a cross-table's two.
+    roles = [name if names.name or naming.named([name], naming.ROLE) else "" for name in rows.names]
     # The numbers of a matrix are its vertices. A few rows under 0, 1 and 2 are likelier to be edges.
     is_matrix = len(rows) == len(names) and set(map(str, rows)) == set(map(str, names))
-    is_matrix = is_matrix and not [*rows] == [*names] == [0, 1, 2][: len(rows)]
-    if not with_index or (rows.dtype.kind in "iu" and rows.name is None and not is_matrix):
-        return frame
-    return frame.reset_index(names=[name or "" for name in rows.names], allow_duplicates=True)
+    is_matrix = is_matrix and [*names] != [0, 1] and not [*rows] == [*names] == [0, 1, 2]
+    if with_index and (is_matrix or any(roles) or rows.dtype.kind not in "iu"):
+        return frame.reset_index(names=[name or "" for name in roles], allow_duplicates=True)
+    return frame

@@ -1,5 +1,6 @@
 """Whatever holds a graph in memory, to a `Graph`."""
 
+import math
 import os
 from collections.abc import Iterable, Mapping, Sequence, Set, Sized
 from dataclasses import replace
@@ -113,11 +114,12 @@ def _from_array(array: np.ndarray, min_weight: float | None) -> Graph:
         return from_dense(array, min_weight)
     if array.ndim == 2 and 2 in array.shape and array.shape != (2, 3):  # That could be two weighted edges.
         ends = array.T if array.shape[1] == 2 else array
-        if ends.shape[1] < 3 or not (np.isin(ends[:, :3], (0, 1)).all() and np.isin(ends, (0, 1)).all()):
+        ticks = ends.shape[1] > 2 and np.isin(ends[:, :3], (0, 1)).all() and np.isin(ends, (0, 1)).all()
+        if not ticks and not (ends.dtype.kind == "f" and (ends % 1 > 0).any()):  # Fractions are measurements.
             return Graph.from_numbers(*number_labels(*ends))
     raise ValueError(
         f"An array of shape {array.shape} is not clearly edges or an adjacency matrix. If it lists edges, "
-        "pass their two ends as columns, such as array[:, :2] or array.T; if it is a matrix, pass "
+        "pass their two ends as columns, such as array[:, :2] or array.T, or as tuples; if it is a matrix, "
         "scipy.sparse.csr_array(array); if it is members by groups, pass a DataFrame of it to from_groups."
     )
 
@@ -173,6 +175,8 @@ def _weights_of_triples(rows: list[Any], may_be_edges: bool) -> np.ndarray | Non
             f"The third item of {max(rows, key=len)!r:.80} could be a weight or a vertex. {OR_GROUPS} "
             "If they are edges, pass tuples, of which any third item is a number."
         )
+    if any(isinstance(third, float) and not math.isfinite(third) for third in thirds):
+        raise ValueError("A weight of NaN or inf could mean an edge or no edge. Put a number, or 0 for none.")
     weights = as_weights(thirds)
     zeros = {tuple(row[:2]) for row, third in zip(rows, thirds, strict=True) if third == 0}
     if zeros and zeros.issuperset(tuple(row[:2]) for row in rows):

@@ -79,7 +79,7 @@ def holds_entries(frame: pd.DataFrame) -> bool:
 def _as_matrix(frame: pd.DataFrame) -> tuple[pd.Series, np.ndarray] | None:
     """The names and the entries of a table that is an adjacency matrix, with rows matched to columns."""
     (height, width), unnamed = frame.shape, naming.is_unnamed(frame)
-    if width < 3 or abs(height - width) > 1 or naming.named_ends(frame.columns.tolist()):
+    if width < 3 or abs(height - width) > 1:
         return None
     rows, body = (frame.iloc[:, 0], frame.iloc[:, 1:]) if height < width else (None, frame)
     names = None if unnamed else pd.Series(body.columns)
@@ -96,7 +96,7 @@ def _as_matrix(frame: pd.DataFrame) -> tuple[pd.Series, np.ndarray] | None:
         require(~(spelled[1].str.fullmatch("(?i)all|sum|(grand )?totals?") & is_total), rows, TOTALS)
         return rows, entries
     labels = rows if names is None else names
-    if len(body) != body.shape[1] or len(body) < 3 or not holds_entries(body):
+    if not 2 < len(body) == body.shape[1] or naming.named_ends([*frame.columns]) or not holds_entries(body):
         return None
     # Without names on both sides, only the entries can show that this is a matrix.
     entries = _entries(body)
@@ -104,7 +104,8 @@ def _as_matrix(frame: pd.DataFrame) -> tuple[pd.Series, np.ndarray] | None:
         return (pd.Series(range(width)), entries) if resembles_adjacency(entries) or width > 6 else None
     attributes = naming.named(labels.tolist(), f"{naming.TIME}|{naming.ATTRIBUTE}")
     are_vertices = labels.is_unique and 2 * len(attributes) <= len(body) - 2
-    return (labels, entries) if are_vertices and is_one_mode(entries) else None
+    fits = resembles_adjacency if height > width else is_one_mode
+    return (labels, entries) if are_vertices and fits(entries) else None
 
 
 def _entries(body: pd.DataFrame) -> np.ndarray:

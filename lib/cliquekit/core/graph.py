@@ -134,6 +134,8 @@ class Graph:
         """The positions of some labels in `labels`."""
         if isinstance(vertices, str) or not isinstance(vertices, Iterable):
             raise TypeError(f"Expected several vertices, not {vertices!r}. For one, pass [{vertices!r}].")
+        if getattr(vertices, "dtype", None) == np.bool_:
+            raise TypeError("Expected vertices, not a mask of them. Pass graph.labels[mask].")
         number = dict(zip(self.labels.tolist(), range(len(self)), strict=True))
         try:
             return np.array([number[vertex] for vertex in vertices], np.int32)

@@ -71,10 +71,10 @@ def as_groups(groups: Any, name: str, threshold: float = 0) -> Groups:
             "it has a row per vertex, or list(map(set, array)) if each row lists a group."
         )
     if isinstance(groups, Mapping | pd.Series):
-        pairs = list(groups.items())
-        if not any(is_several(value) for _, value in pairs):
-            return {member for member, _ in pairs}, gathered(pairs)
-        groups = [set(group) if is_several(group) else group for _, group in pairs]
+        items = list(groups.items())
+        if not any(is_several(value) for _, value in items):
+            return {member for member, _ in items}, gathered(items)
+        groups = [set(group) if is_several(group) else group for _, group in items]
     listed = list(groups) if is_several(groups) else [groups]
     for group in listed:
         if not is_several(group) or isinstance(group, Mapping):
@@ -82,7 +82,9 @@ def as_groups(groups: Any, name: str, threshold: float = 0) -> Groups:
                 f"{name} must hold sets of vertices, not {group!r:.80}. "
                 "For a label per vertex, pass dict(zip(vertices, labels))."
             )
-    if listed and all(isinstance(group, tuple | list) and len(group) == 2 for group in listed):
+    pairs = [group for group in listed if isinstance(group, tuple | list) and len(group) == 2]
+    is_listing = len(pairs) == len(listed) > 0
+    if is_listing and (isinstance(pairs[0], tuple) or 2 * len({second for _, second in pairs}) <= len(pairs)):
         raise ValueError(
             f"{name} holds pairs such as {listed[0]!r:.80}. Pass a dict or a DataFrame of them if each "
             "is a vertex and its group; pass sets if each is a group of two."

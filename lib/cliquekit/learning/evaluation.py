@@ -24,7 +24,7 @@ from cliquekit.learning.colours import isomorphism_classes
 from cliquekit.learning.descriptor import Descriptor
 from cliquekit.learning.models import classifiers, regressors
 from cliquekit.learning.signature import CliqueSignature
-from cliquekit.learning.targets import check_sizes, checked_labels, is_quantity
+from cliquekit.learning.targets import check_sizes, checked_labels, in_order_of, is_quantity
 from cliquekit.runtime.checks import checked_seed, whole_number
 from cliquekit.runtime.workers import map_tasks
 
@@ -123,9 +123,11 @@ class Evaluation:
         everything = np.arange(len(self._problem.labels))
         with _fitting():
             fitted = self._problem.fitted(self._problem.best(everything, self._seed), everything)
-        if self._transformer is None:
+        if self._transformer is not None:
+            return make_pipeline(self._transformer, FunctionTransformer(_as_rows), fitted)
+        if len(self._problem.rows.shape) == 1 or not isinstance(self._table, pd.DataFrame):
             return fitted
-        return make_pipeline(self._transformer, FunctionTransformer(_as_rows), fitted)
+        return make_pipeline(FunctionTransformer(_as_rows, kw_args={"columns": self._table.columns}), fitted)
 
     def predict(self, graphs: Any) -> np.ndarray:
         """The labels that `model` gives to new graphs."""
@@ -177,7 +179,8 @@ def evaluate(
         A class or a number for each graph. If graphs and labels both carry names, they are matched by name.
     features : transformer, function or table, optional
         By default `CliqueSignature()`. A scikit-learn transformer of graphs is fitted inside each fold. A
-        function such as `wl_counts` must describe each graph by itself. A table has a row per graph.
+        function such as `wl_counts` must describe each graph by itself. A table has a row per graph,
+        and its rows are matched by name as the labels are.
     models : dict, optional
         Named scikit-learn estimators. Any step that learns, such as scaling, belongs inside them.
     numeric : bool, optional
@@ -222,13 +225,18 @@ def evaluate(
     # A transformer of the user's own gets the graphs in the form in which they came.
     joined = isinstance(features, Descriptor) or isinstance(graphs, Collection | Iterator)
     given = collection if joined else _objects(graphs)
-    table = features if transformer is None else clone(transformer).fit_transform(given, values)
+    if transformer is None:
+        table = in_order_of(collection.names, features, "features")
+    else:
+        table = clone(transformer).fit_transform(given, values)
     if isinstance(features, Descriptor):
         table = pd.DataFrame(np.asarray(table), columns=features.get_feature_names_out())
     rows = _as_rows(table)
     if rows.ndim != 2 or rows.shape[0] != len(values):
         raise ValueError(f"features must have a row for each of {len(values):,} graphs, not {rows.shape}.")
     is_sparse, by_default = sparse.issparse(rows), not models
+    if by_default and not is_sparse and not np.isfinite(rows).all():
+        raise ValueError("features has missing or infinite values. Fill them in, or pass models that can.")
     models = models or (regressors(is_sparse, seed) if numeric else classifiers(len(values), is_sparse, seed))
     if learns:
         rows, models = given, {name: make_pipeline(features, model) for name, model in models.items()}
@@ -265,5 +273,6 @@ def _objects(graphs: Any) -> np.ndarray:
     return np.fromiter(graphs.values() if isinstance(graphs, Mapping) else graphs, object)
 
 
-def _as_rows(table: Any) -> Any:
+def _as_rows(table: Any, columns: Any = None) -> Any:
+    table = table[columns] if columns is not None and isinstance(table, pd.DataFrame) else table
     return table.tocsr() if sparse.issparse(table) else np.asarray(table, float)

@@ -11,16 +11,25 @@ from cliquekit.core.collection import Collection
 FEWEST_PER_CLASS = 6  # Half may be held out, and each inner fold needs one of the rest.
 
 
+def in_order_of(names: Any, given: Any, what: str) -> Any:
+    """Labels or rows of features that carry the graphs' names follow those. Any others stay in order."""
+    given = pd.Series(given) if isinstance(given, Mapping) else given
+    if names is None or not isinstance(given, pd.Series | pd.DataFrame):
+        return given
+    names, keys = list(names), given.index.tolist()
+    if keys != names and set(names) <= set(keys):
+        return given.loc[names]
+    if keys != names and keys != list(range(len(keys))) and names != list(range(len(names))):
+        missing = next(name for name in names if name not in set(keys))
+        raise ValueError(f"{what} has no entry for the graph {missing!r}. To go by order, pass an array.")
+    return given
+
+
 def checked_labels(labels: Any, graphs: Collection) -> np.ndarray:
-    """A label for each graph. Labels that carry the graphs' names follow those; any others go in order."""
-    if isinstance(labels, Mapping | pd.Series) and graphs.names is not None:
-        names, keys = graphs.names.tolist(), list(labels.keys())
-        if keys != names and set(names) <= set(keys):
-            labels = [labels[name] for name in names]
-        elif keys != names and keys != list(range(len(keys))) and names != list(range(len(names))):
-            missing = next(name for name in names if name not in set(keys))
-            raise ValueError(f"labels has no entry for the graph {missing!r}. To go by order, pass a list.")
-    values = pd.Series(list(labels.values() if isinstance(labels, Mapping) else labels))
+    """A label for each graph."""
+    if labels is None or len(getattr(labels, "shape", ())) > 1:
+        raise ValueError("labels must be a list, a dict or one column, with a class or a number per graph.")
+    values = pd.Series(list(in_order_of(graphs.names, labels, "labels")))
     if len(values) != len(graphs):
         raise ValueError(f"labels has {len(values):,} entries, but there are {len(graphs):,} graphs.")
     if values.isna().any():

@@ -9,6 +9,7 @@ import pandas as pd
 from matplotlib.figure import Figure
 
 from cliquekit.core.text import plot_text
+from cliquekit.learning.targets import in_order_of
 from cliquekit.plot.style import GREY, PALETTE, WIDTH, colours, discs, legible, write_labels
 from cliquekit.runtime.checks import whole_number
 
@@ -22,9 +23,12 @@ def collection_map(points: pd.DataFrame, labels: Iterable[Any] | None = None) ->
     ----------
     points : DataFrame
         Up to 60 graphs are named, if their names are text and there is room.
-    labels : sequence, optional
+    labels : sequence, dict or Series, optional
+        If they carry the graphs' names, they are matched by name.
     """
-    names = pd.Series([""] * len(points) if labels is None else list(labels), dtype=object).map(str)
+    graphs = None if isinstance(points.index, pd.RangeIndex) else points.index
+    given = [""] * len(points) if labels is None else in_order_of(graphs, labels, "labels")
+    names = pd.Series(list(given), dtype=object).map(str)
     if len(names) != len(points):
         raise ValueError(f"labels has {len(names):,} entries, but the map has {len(points):,} points.")
     shown = sorted(names.value_counts().index[: len(PALETTE)])

@@ -16,10 +16,11 @@ from cliquekit.reading.formats import read_graph6
 from cliquekit.reading.graphs import GRAPH6, read_graph
 from cliquekit.reading.spelling import as_integers
 from cliquekit.reading.text import find_separator
-from cliquekit.runtime.checks import require_memory
+from cliquekit.runtime.checks import one_of, require_memory
 from cliquekit.runtime.workers import progress_bar
 
 TU_FILES = "*_A.txt", "*_graph_indicator.txt", "*_graph_labels.txt"
+NO_GRAPH_OR_CLASS = re.compile(r"(?i)(.*/)?(labels?|classes|meta(data)?|nodes)\.\w+|(train|test)/.+/.+")
 
 
 def read_collection(path: PathLike, **options: Any) -> tuple[Collection, np.ndarray | None]:
@@ -58,12 +59,15 @@ def read_collection(path: PathLike, **options: Any) -> tuple[Collection, np.ndar
         if not files:
             raise ValueError("expected a folder or a zip archive of graphs. For one graph, use read_graph.")
         if any(name.match(each) for name in files for each in TU_FILES[1:]):
+            one_of("min_weight, for a TUDataset,", options.get("min_weight"), (None,))
             return _read_tudataset(files)
         wrapping = len(PurePosixPath(os.path.commonpath([name.parent for name in files])).parts)
         paths = [name.parts[wrapping:] for name in files]
         loose = [parts[0] for parts in paths if len(parts) == 1]
         if 0 < len(loose) < len(paths):
             raise ValueError(f"{loose[0]!r} lies beside the subfolders of the classes. Move or delete it.")
+        for name in filter(NO_GRAPH_OR_CLASS.fullmatch, map("/".join, paths)):
+            raise ValueError(f"{name!r} looks like a table of labels, or part of a split. Move or rename it.")
     graphs = {}
     for parts, name in zip(paths, progress_bar(len(files), "Reading", items=files), strict=True):
         with blamed_on(str(folder.name / name.parent)):

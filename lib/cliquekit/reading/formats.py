@@ -176,7 +176,7 @@ def read_graph6(text: bytes) -> list[nx.Graph]:
 FORMATS: dict[str, tuple[bytes, Callable[[bytes, Any], Graph]]] = {
     "Matrix Market": (rb"%+matrixmarket", read_matrix_market),
     "Pajek": (rb"\*(vertices|network|partition|vector)", read_pajek),
-    "GML": (rb"((creator|version|comment)\s+(\"[^\"]*\"|.*)\s+)*+graph\s*\[", read_gml),
+    "GML": (rb"((creator|version|comment)\s(?s:.*?)\s)?graph\s*\[", read_gml),
     "GraphML": (rb"<(?s:.*?<)??graphml\b", read_xml),
     "GEXF": (rb"<(?s:.*?<)??gexf\b", read_xml),
 }

@@ -57,6 +57,8 @@ def is_header(rows: list[Row], line: int, cells: pa.Table, wanted: Sequence[Any]
         recurs = any(_mentions(cells, cell) > _copies(row, cells).sum() for cell in row[:2] if cell)
         shapes = {shape(other[0]) for other in rows[:3]}
         coded = len(shapes) == 1 and "0" in shapes.pop()  # as v8 is, above v1 and v2
+        if recurs and coded and not re.fullmatch(r"\D{3,}1", row[0]):  # Only node1 is as likely a header.
+            return False
         if bool(usual or _is_wordy(row, below)) != (recurs or coded):
             return not (recurs or coded)
         doubt = recurs or coded or bool(below)
@@ -75,7 +77,7 @@ def _is_sure_header(row: Row, below: list[Row], wanted: Sequence[Any]) -> bool:
 
 
 def _states_sizes(row: Row, cells: pa.Table) -> bool:
-    if row[-1] not in (str(len(cells) - 1), str(2 * len(cells) - 2)) or len(cells) < 5:
+    if row[-1] not in (str(len(cells) - 1), str(2 * len(cells) - 2)) or len(cells) < 5 or len(row) > 3:
         return False
     labels = {label for column in cells.columns[:2] for label in column[1:].unique().to_pylist()}
     highest = max(int(label) if label.isdecimal() else 0 for label in labels)

@@ -7,10 +7,9 @@ from decimal import Decimal
 from functools import partial
 from typing import Any
 
-import numpy as np
 import pandas as pd
 
-from cliquekit.core.cells import DECIMAL, MISSING, NUMBER, TEXT, require
+from cliquekit.core.cells import MISSING, NUMBER, TEXT, require
 from cliquekit.core.labels import Numbered, number_labels
 
 # How people, pandas, numpy, R and spreadsheets write 7 or 7000. 007 and +7 are names.
@@ -43,7 +42,7 @@ def speller(columns: Any) -> Any:
 
 
 def number_spelled(sources: pd.Series, targets: pd.Series, *, chosen: bool = True) -> Numbered:
-    """`number_labels` for a file's cells. Fractions are refused, unless the user has `chosen` the columns."""
+    """`number_labels` for a file's cells. A list is refused, unless the user has `chosen` the columns."""
     if sources.dtype.kind == targets.dtype.kind == "i":
         return number_labels(sources, targets)
     labels, *ends = number_labels(sources.astype(TEXT), targets.astype(TEXT))
@@ -52,9 +51,6 @@ def number_spelled(sources: pd.Series, targets: pd.Series, *, chosen: bool = Tru
     faults = {fault: distinct.str.match(pattern).to_numpy(bool) for pattern, fault in SUSPECTS.items()}
     if len(labels) > 10 and (~numeric).sum() == 1 and labels[~numeric][0].lower() in MISSING:
         faults["{} is a missing value among numbers. Fill in or delete such rows"] = ~numeric
-    if numeric.all() and not chosen and as_integers(names) == names:
-        fault = "{} looks like a weight or a coordinate. Say which columns hold the vertices with columns="
-        faults[fault] = np.array([bool(DECIMAL.match(name)) for name in names])
     if not chosen and (listed := _first_list(distinct)):
         faults["{} is a list of vertices. Give each a row, or pass columns= if it is one"] = labels == listed
     for fault, suspect in faults.items():
