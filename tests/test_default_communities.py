@@ -69,7 +69,7 @@ def test_a_random_background_gets_no_communities(seed):
         graph.add_edges_from(pair for group in planted for pair in combinations(group, 2))
         cover = ck.communities(graph)
         assert all(any(group <= found for found in cover) for group in planted)
-        assert len(cover) == 3 and len(cover.uncovered) > 400
+        assert len(cover) == 3 and len(cover.uncovered) > 440
 
 
 def test_the_attributes_of_an_igraph_graph_come_through():

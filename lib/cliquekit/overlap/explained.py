@@ -1,5 +1,7 @@
 """The shares of a refined cover: how much of each edge, and so of each vertex, each community explains."""
 
+from typing import Any
+
 import numpy as np
 from scipy.sparse import csr_array, diags_array
 from scipy.sparse.csgraph import connected_components
@@ -74,8 +76,8 @@ def _explained(graph: Graph, adjacency: csr_array, found: Refined, whole: bool) 
     adjacency = adjacency / adjacency.data.mean()
     weights, degrees = adjacency[u, v], adjacency.sum(axis=1)
     size, signal = np.maximum((parts > 0).sum(axis=0), 2), (1 - noise) * adjacency.nnz
-    volume, naming = np.maximum(degrees @ parts, 1e-9), np.log(parts.nnz / size)
-    entries = ((parts @ diags_array(signal / volume * size / (size - 1)))[u] * parts[v]).tocoo()
+    densities = signal / np.maximum(degrees @ parts, 1e-9) * size / (size - 1)
+    entries = ((parts @ diags_array(densities))[u] * parts[v]).tocoo()
     edge, community = entries.row, entries.col
     odds = noise + np.bincount(edge, entries.data, len(u))
     amounts, kept = entries.data * (weights / odds)[edge], np.ones(len(edge), bool)
@@ -84,22 +86,32 @@ def _explained(graph: Graph, adjacency: csr_array, found: Refined, whole: bool) 
         count, component = connected_components(adjacency)
         volumes, sizes, home = np.bincount(component, degrees), np.bincount(component), component[u]
         gain = np.bincount(home, weights * np.log(odds / (noise + signal / volumes[home])), count)
-        cost = np.bincount(component, (parts > 0) @ naming) - sizes * np.log(parts.nnz / sizes)
+        naming = (parts > 0) @ diags_array(np.log(parts.nnz / size))
+        cost = np.bincount(component, naming.sum(axis=1)) - sizes * np.log(parts.nnz / sizes)
         undivided = (gain <= COMPONENT_MARGIN * cost) & (2 * volumes < adjacency.nnz)
 
-        # A community's evidence is its part of each edge's, less what it would lose if all were noise.
-        lift = amounts * odds[edge] / (odds[edge] - noise) * np.log(odds[edge] / noise)
-        pays = np.bincount(community, lift, len(size)) + volume / 2 * np.log(noise) > size * naming
-        apart = undivided | (volumes < 2 * FEWEST_TO_TELL)
-        if pays.any() and _is_background(graph, (parts @ pays == 0) & ~apart[component]):
-            kept = pays[community] | apart[home[edge]]
+        # A membership's evidence is what it adds to the log odds of noise, over the edges at its vertex.
+        lift = entries.data * (weights * np.log(odds / noise) / np.maximum(odds - noise, 1e-300))[edge]
+        evidence = sum(add_up(ends[edge], community, parts.shape, lift) for ends in (u, v))
+        evidence += diags_array(degrees * np.log(noise)) @ parts
+        apart = (undivided | (volumes < 2 * FEWEST_TO_TELL))[component]
+        if (real := _beside_a_background(graph, evidence, naming, apart)) is not None:
+            kept = (real[u[edge], community] & real[v[edge], community]) | apart[u[edge]]
         community = np.where(undivided[home[edge]], len(size) + home[edge], community)
     used, community = np.unique(community[kept], return_inverse=True)
     return add_up(edge[kept], community, (len(u), len(used)), amounts[kept])
 
 
-def _is_background(graph: Graph, vertices: np.ndarray) -> bool:
-    """Whether the vertices that a mask picks form a graph that looks random, and is large enough to tell."""
-    u, v = graph.edge_numbers()
-    rest = graph.restricted(vertices, vertices[u] & vertices[v])
-    return rest.n_edges >= FEWEST_TO_TELL and not is_clustered(rest, times=2, spare=5)
+def _beside_a_background(graph: Graph, evidence: csr_array, cost: csr_array, apart: np.ndarray) -> Any:
+    """The memberships that pay their cost, in communities that do; or None if the rest is no background.
+
+    It is one if the vertices of the other communities, less those that lie `apart`, form a graph that looks
+    random. The matrices have an entry for each membership.
+    """
+    pays = evidence.sum(axis=0) / 2 > cost.sum(axis=0)  # Each edge was counted at both its ends.
+    (u, v), left = graph.edge_numbers(), (cost @ pays == 0) & ~apart
+    if not pays.any() or np.sum(left[u] & left[v]) < FEWEST_TO_TELL:
+        return None
+    if is_clustered(graph.restricted(left, left[u] & left[v]), times=2, spare=5):
+        return None
+    return (evidence - cost) @ diags_array(1.0 * pays) > 0
