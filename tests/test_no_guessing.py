@@ -312,6 +312,9 @@ def test_rows_and_cells_that_are_no_edges(file):
     with pytest.raises(ValueError, match="header"):
         ck.as_graph([["Source", "Target"], ["a", "b"]])
     assert ck.as_graph([("source", "target"), ("source", "a")]).n_edges == 2
+    calls = pd.DataFrame({"member": ["020 7946", "020 1234"], "paper": "Cliques; a study"})
+    assert list(ck.from_groups(calls).to_networkx().edges(data="weight")) == [("020 1234", "020 7946", 1)]
+    assert ck.as_graph({0: {2: 1, 3: 2}, 1: {2: 3, 3: 4}}).weights.tolist() == [1, 2, 3, 4]
     assert ck.from_groups({"p1": ["a", "b"], "p2": ["b", "c"]}).labels.tolist() == ["a", "b", "c"]
 
 

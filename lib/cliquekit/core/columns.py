@@ -118,8 +118,8 @@ def vertex_columns(frame: pd.DataFrame) -> list[int]:
         return ends
     claimed = named(names, f"(?!t$)({TIME}|{ATTRIBUTE})" + f"|t|{ROW_NAME}" * (len(names) > 2))
     free = [at for at in range(len(names)) if at not in claimed and not _is_measure(frame.iloc[:, at])]
-    stamps = [at for at in free if holds(frame.iloc[:, at], UNIX_TIME)]
-    free = [at for at in free if stamps != [at] or len(free) < 3]
+    stamps = [at for at in free if len(free) > 2 and holds(frame.iloc[:, at], UNIX_TIME)]
+    free = [at for at in free if stamps != [at]]
     if len(free) < 2:
         raise unclear(frame, "fewer than two are left beside the times, weights, fractions and row numbers")
     if len(free) > 2 and unnamed:
@@ -152,8 +152,9 @@ def _has_numbers(column: pd.Series) -> bool:
 
 def _is_measure(column: pd.Series) -> bool:
     """Whether a column holds dates, clock times or fractions, which are no vertices."""
-    fractions = holds(column, NUMBER) and any(map(DECIMAL.match, first_cells(column)))
-    return fractions or holds(column, DATE) or holds(column, CLOCK)
+    cells = [] if column.dtype.kind in "iu" else first_cells(column)
+    kinds = (DATE, CLOCK, NUMBER) if any(map(DECIMAL.match, cells)) else (DATE, CLOCK)
+    return bool(cells) and any(all(map(kind.match, cells)) for kind in kinds)
 
 
 def _confirm_first_two(frame: pd.DataFrame, free: list[int]) -> None:

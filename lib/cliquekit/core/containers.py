@@ -30,8 +30,10 @@ def _holds_columns(given: Mapping[Any, Any], of_groups: bool) -> bool:
     if len(values) < 2 or not sized or len(set(map(len, values))) > 1 or not len(values[0]):
         return False
     if all(isinstance(each, Mapping) for each in values):
-        same_rows = all(each.keys() == values[0].keys() for each in values)
-        return same_rows and not any(map(is_several, values[0].values()))
+        rows = values[0].keys()
+        if any(each.keys() != rows for each in values) or any(map(is_several, values[0].values())):
+            return False
+        return of_groups or rows == given.keys() or any(_are_column_names([*k], False) for k in (given, rows))
     # A list of neighbours names none of them twice, and a column's name is no vertex.
     cells, repeats = set(chain(*values)), any(len(set(each)) < len(each) for each in values)
     named = len(given) < 20 and cells.isdisjoint(given) and _are_column_names(list(given), of_groups)
@@ -57,9 +59,10 @@ def as_frame(table: Any, *, with_index: bool = True) -> Any:
     rows, names = frame.index, frame.columns
     # The name of the index counts if it is that of a part to play, or one of a cross-table's two.
     roles = [name if names.name or naming.named([name], naming.ROLE) else "" for name in rows.names]
-    # The numbers of a matrix are its vertices. A few rows under 0, 1 and 2 are likelier to be edges.
+    # The numbers of a matrix are its vertices. A few rows under 0, 1 and 2 may as well be edges.
     is_matrix = len(rows) == len(names) and set(map(str, rows)) == set(map(str, names))
-    is_matrix = is_matrix and [*names] != [0, 1] and not [*rows] == [*names] == [0, 1, 2]
+    if is_matrix and ([*names] == [0, 1] or [*rows] == [*names] == [0, 1, 2]):
+        is_matrix = frame.isin([0, 1]).all(axis=None)
     if with_index and (is_matrix or any(roles) or rows.dtype.kind not in "iu"):
         return frame.reset_index(names=[name or "" for name in roles], allow_duplicates=True)
     return frame

@@ -118,7 +118,7 @@ def groups_in_frame(
             'or format="lines" if each line lists a group.'
         )
     for at in ends:
-        frame = _one_to_a_row(frame, at, stated=columns is not None)
+        frame = _one_to_a_row(frame, at, of_members=at == ends[0], stated=columns is not None)
     labels, rank, _ = numbered_ends(frame, ends[:1] * 2, number)
     counted = np.ones(len(frame), bool)
     for at in naming.named(names, "share|weight"):
@@ -127,22 +127,32 @@ def groups_in_frame(
     return set(labels.tolist()), gathered(pairs)
 
 
-def _one_to_a_row(frame: pd.DataFrame, at: int, stated: bool) -> pd.DataFrame:
-    """A cell may hold several: a list, numbers with gaps, or names between semicolons, as authors are."""
+def _one_to_a_row(frame: pd.DataFrame, at: int, of_members: bool, stated: bool) -> pd.DataFrame:
+    """Give a row to each item of a cell that holds several, as a list or as text.
 
-    def parts(cell: Any) -> list[Any]:
-        if isinstance(cell, str):
-            return re.findall(r"\d+" if NUMBERS.fullmatch(cell) else r"[^;\s](?:[^;]*[^;\s])?", cell) or [""]
-        return list(cell) or [None] if isinstance(cell, list | set | np.ndarray) else [cell]
-
-    column = frame.iloc[:, at]
-    listed = list(map(parts, column.tolist()))
-    if max(map(len, listed), default=1) == 1 and str(column.name).endswith("s") and not stated:
+    Text is cut at semicolons, or between numbers. A title or a telephone number may have those too, so it
+    takes one more sign: a plural above the column, an item that stands alone elsewhere, or "Ana; Bo".
+    """
+    column, text = frame.iloc[:, at], frame.iloc[:, at].astype(str)
+    plural = str(column.name).endswith("s")
+    if not text.str.contains(r"[;\[{]|^\d+,? +\d").any():
         fault = "{} could be one name or several. Put semicolons between several, or pass columns="
-        require(~column.astype(str).str.contains(","), column, fault)
+        require(stated or not plural or ~text.str.contains(","), column, fault)
+        return frame
+    listed = list(map(_items, column.tolist()))
+    alone = {items[0] for items in listed if len(items) == 1}
+    recurs = any(len(items) > 1 and not alone.isdisjoint(items) for items in listed)
+    if not (plural or recurs or text.str.match(r"[\[{]|.*;" if of_members else r"[\[{]").any()):
+        return frame
     frame = frame.iloc[np.arange(len(frame)).repeat(list(map(len, listed)))].copy()
     frame.isetitem(at, pd.Series(list(chain(*listed)), dtype=object).array)
     return frame
+
+
+def _items(cell: Any) -> list[Any]:
+    if isinstance(cell, str):
+        return re.findall(r"\d+" if NUMBERS.fullmatch(cell) else r"[^;\s](?:[^;]*[^;\s])?", cell) or [""]
+    return (list(cell) or [None]) if isinstance(cell, list | set | np.ndarray) else [cell]
 
 
 def _ticked(frame: pd.DataFrame, number: Numbering, threshold: float) -> Groups | None:

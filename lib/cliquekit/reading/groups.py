@@ -111,6 +111,6 @@ def _may_be_named(rows: list[list[Any]]) -> bool:
         counting = len(rows) > 2 and firsts == sorted(firsts) and firsts[-1] - firsts[0] < 1.2 * len(rows)
         return counting and any(row[0] >= other for row in rows for other in row[1:2])
     by_chance = (len(set(members)) / len(members)) ** len(rows)  # that as many members would not recur
-    own, others = set(map(shape, firsts)), set(map(shape, members))
+    own, others = set(map(shape, firsts)), set(map(shape, set(members)))
     coded = own.isdisjoint(others) and len(rows) > 1 and (len(own) == 1 or others == {"0"})
     return coded or (set(firsts).isdisjoint(members) and by_chance < 0.05)
