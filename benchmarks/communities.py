@@ -5,6 +5,7 @@ from functools import partial
 from typing import Any
 
 import networkx as nx
+from community_peers import PEERS
 from inputs import available, row
 from timing import in_child, in_fresh_process
 
@@ -23,30 +24,15 @@ upper = triu(ck.clique_graph(graph, 3, "D", n_jobs=1).adjacency, format="coo")
 built = igraph.Graph(upper.shape[0], list(zip(upper.row.tolist(), upper.col.tolist())))
 quality = built.community_multilevel(weights=upper.data.tolist()).modularity
 """
-# Each peer's setup, which builds its own graph, and its call. Only ours and LFM find overlaps.
-PEERS = {
-    "Infomap": (
-        "import infomap; flow = infomap.Infomap('--two-level --silent'); flow.add_links(edge_list(graph))",
-        "flow.run()",
-    ),
-    "NetworKit LFM": (
-        "import networkit as nk; built = for_networkit(graph)",
-        "nk.community.LFM(built, nk.scd.LFMLocal(built)).run()",
-    ),
-    "igraph Leiden": (
-        "import igraph; built = igraph.Graph(len(graph), edge_list(graph))",
-        "built.community_leiden('modularity')",
-    ),
-}
 
 
 def measure() -> Iterator[dict[str, Any]]:
     for name, _ in available(("com-DBLP", "ego-Twitter")):
         job, setup = "default communities", LOAD.format(name=name)
         yield row(job, name, "cliquekit", 2, in_fresh_process("ck.communities(graph, n_jobs=2)", setup=setup))
-        for tool, (building, call) in PEERS.items() if name == "com-DBLP" else ():
-            building = f"{setup}from inputs import edge_list, for_networkit; {building}"
-            yield row(job, name, tool, 2, in_fresh_process(call, setup=building))
+        for tool in PEERS if name == "com-DBLP" else ():
+            building = f"{setup}from community_peers import PEERS; search, _ = PEERS[{tool!r}](graph)"
+            yield row(job, name, tool, 2, in_fresh_process("search()", setup=building))
 
     for name, _ in available(("ca-HepTh", "email-Enron", "facebook_combined")):
         job, setup = "communities, D(3)", LOAD.format(name=name)
