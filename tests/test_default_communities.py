@@ -72,6 +72,12 @@ def test_a_random_background_gets_no_communities(seed):
         assert len(cover) == 3 and len(cover.uncovered) > 440
 
 
+def test_one_clique_is_found_in_a_large_random_graph():
+    graph = nx.compose(nx.gnm_random_graph(1000, 5000, 0), nx.complete_graph(12))
+    (found,) = ck.communities(graph, restarts=1)
+    assert set(range(12)) <= found and all(len(found & set(graph[v])) >= 2 for v in found)
+
+
 def test_the_attributes_of_an_igraph_graph_come_through():
     club = nx.relabel_nodes(nx.karate_club_graph(), "m{}".format)
     found = ck.communities(igraph.Graph.from_networkx(club)).to_networkx()

@@ -108,10 +108,14 @@ def communities(
         return max(attempts, key=lambda found: found.score)
 
     best = search(graph, restarts or (4 if graph.n_edges <= TINY else 1)) if graph.n_edges else None
-    if best and not clustered and not _beats_rewired(graph, best.score, search, seed):
-        best = None
-    method = f"{weighting}({k}), refined" if best else "a graph with no structure beyond its degrees"
-    return Cover(Explained(graph, k, weighted, best, whole=True), method)
+    partition = Explained(graph, k, weighted, best, whole=True)
+    # A few groups in a large random background hardly move the whole score, but they do add triangles.
+    few_groups = 2 * partition.by_vertex.nnz < np.count_nonzero(graph.degrees)
+    evident = clustered or (few_groups and is_clustered(graph, times=1.25, spare=30))
+    if best and (evident or _beats_rewired(graph, best.score, search, seed)):
+        return Cover(partition, f"{weighting}({k}), refined")
+    nothing = Explained(graph, k, weighted, None, whole=True)
+    return Cover(nothing, "a graph with no structure beyond its degrees")
 
 
 def _some_cliques(graph: Graph, k: int, random: Generator, control: np.ndarray) -> Incidence:
