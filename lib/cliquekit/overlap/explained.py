@@ -18,7 +18,7 @@ from cliquekit.runtime.arrays import main_columns
 from cliquekit.runtime.workers import run_each
 
 COMPONENT_MARGIN = 3  # A small component is divided only if the evidence pays for that three times over.
-FEWEST_TO_TELL = 100  # edges. Fewer could hardly show that they hold more triangles than chance gives.
+FEWEST_TO_TELL = 100  # edges more than vertices. A graph nearer to a tree has few triangles, random or not.
 
 
 class Explained:
@@ -110,7 +110,7 @@ def _beside_a_background(graph: Graph, evidence: csr_array, cost: csr_array, apa
     """
     pays = evidence.sum(axis=0) / 2 > cost.sum(axis=0)  # Each edge was counted at both its ends.
     (u, v), left = graph.edge_numbers(), (cost @ pays == 0) & ~apart
-    if not pays.any() or np.sum(left[u] & left[v]) < FEWEST_TO_TELL:
+    if not pays.any() or np.sum(left[u] & left[v]) < np.sum(left) + FEWEST_TO_TELL:
         return None
     if is_clustered(graph.restricted(left, left[u] & left[v]), times=2, spare=5):
         return None
