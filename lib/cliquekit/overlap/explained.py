@@ -112,6 +112,6 @@ def _beside_a_background(graph: Graph, evidence: csr_array, cost: csr_array, apa
     (u, v), left = graph.edge_numbers(), (cost @ pays == 0) & ~apart
     if not pays.any() or np.sum(left[u] & left[v]) < np.sum(left) + FEWEST_TO_TELL:
         return None
-    if is_clustered(graph.restricted(left, left[u] & left[v]), times=2, spare=5):
+    if is_clustered(graph.restricted(left, left[u] & left[v]), times=1.5, spare=10):
         return None
     return (evidence - cost) @ diags_array(1.0 * pays) > 0
