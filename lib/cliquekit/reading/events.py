@@ -25,8 +25,8 @@ def read_events(
 ) -> pd.DataFrame:
     """A table of timed edges as a DataFrame of source, target and time, with every row, in the file's order.
 
-    Times are numbers or dates; dates that name a zone are turned into UTC. Time and memory are linear in the
-    size of the file.
+    Times are numbers or dates. Text that names a zone is turned into UTC, and a Parquet column keeps its own
+    zone. Time and memory are linear in the size of the file.
 
     Parameters
     ----------
@@ -93,7 +93,7 @@ def _time_column(table: pd.DataFrame, chosen: list[int]) -> pd.Series:
         # A small number is only a part of the time if there is a date or a year beside it.
         dated = [at for at in rest if holds(rest[at], DATE) or holds(rest[at], UNIX_TIME)]
         plainest = [at for at in dated if names[at] in ("time", "timestamp")][:1]
-        by_name = [*{*timed.values(), *years}] if timed else []
+        by_name = [*{*timed.values(), *years, *(at for at in dated if not names[at])}] if timed else []
         found = chosen[2:] or plainest or by_name or dated or [at for at in rest if not names[at]]
         if len(found) != 1 and len(table):
             raise ValueError(
@@ -114,7 +114,7 @@ def _table(events: Any) -> pd.DataFrame:
         import networkx as nx
 
         return nx.to_pandas_edgelist(events)
-    if isinstance(events, dict) or hasattr(events, "__array__"):
+    if isinstance(events, dict) or len(getattr(events, "shape", ())) == 2 or is_table(events):
         return as_frame(events)
     rows = list(events) if isinstance(events, Iterable) else [events]
     if is_table(rows):
